@@ -1,0 +1,23 @@
+#pragma once
+
+#include <glib.h>
+
+#define PL_ERROR (pl_error_quark ())
+
+/* Snapshots store these values: add at the end. */
+typedef enum
+{
+  PL_ERROR_USAGE,       /* an option makes no sense */
+  PL_ERROR_INPUT,       /* a file is missing, damaged or wrong */
+  PL_ERROR_UNSUPPORTED, /* the model is valid, but needs something that Passlens lacks */
+  PL_ERROR_COMPILE,
+  PL_ERROR_RUN,
+  PL_ERROR_DEVICE,
+  PL_ERROR_WORKER_DIED,
+  PL_ERROR_TIMEOUT,
+} PlErrorCode;
+
+GQuark pl_error_quark (void);
+
+/* 2 where the user's options or files are at fault, else 3. */
+int pl_error_exit_status (const GError *error);

@@ -1,0 +1,38 @@
+/* What one pass did, and why it declined to do more. */
+#pragma once
+
+#include "core/ir/pl-node.h"
+
+/* One node's fate in a rewrite: @before is NULL if it was added, @after if it was removed. */
+typedef struct
+{
+  const PlNode *before;
+  const PlNode *after;
+} PlEdit;
+
+typedef struct
+{
+  const char *rule;
+  PlId root;
+  guint first_edit;
+  guint n_edits;
+} PlRewrite;
+
+typedef struct
+{
+  const char *rule;
+  PlId node;
+  char *text;
+} PlRemark;
+
+typedef struct
+{
+  GArray *rewrites; /* PlRewrite, in the order in which they happened */
+  GArray *edits;    /* PlEdit; holds a reference to each node */
+  GArray *remarks;  /* PlRemark */
+} PlLog;
+
+PlLog *pl_log_new (void);
+void pl_log_free (PlLog *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlLog, pl_log_free)
