@@ -5,12 +5,16 @@ records_proto = custom_target(
 )
 
 core_sources = files(
+  'document/pl-channel.c',
+  'document/pl-delta.c',
   'ir/pl-node.c',
   'ir/pl-origins.c',
   'ir/pl-stage.c',
   'ir/pl-type-text.c',
   'ir/pl-type.c',
   'pl-error.c',
+  'pl-locale.c',
+  'pl-string.c',
   'rewrite/pl-commit.c',
   'rewrite/pl-graph.c',
   'rewrite/pl-log.c',

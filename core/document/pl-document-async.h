@@ -1,0 +1,40 @@
+/* The document's blocking calls, and the slow work that follows them, off the main thread. The source object
+ * of each result is the document. A cancelled call fails with G_IO_ERROR_CANCELLED. */
+#pragma once
+
+#include "core/diff/pl-diff.h"
+#include "core/document/pl-document.h"
+#include "core/export/pl-export.h"
+#include "core/tree/pl-tree.h"
+
+/* These end with pl_document_finish(). */
+void pl_document_open_async (PlDocument *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                             gpointer data);
+void pl_document_run_to_async (PlDocument *self, guint index, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer data);
+void pl_document_place_async (PlDocument *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                              gpointer data);
+void pl_document_run_async (PlDocument *self, const char *output_folder, GCancellable *cancellable,
+                            GAsyncReadyCallback callback, gpointer data);
+void pl_document_profile_async (PlDocument *self, guint runs, GCancellable *cancellable,
+                                GAsyncReadyCallback callback, gpointer data);
+void pl_document_save_async (PlDocument *self, const char *path, GCancellable *cancellable,
+                             GAsyncReadyCallback callback, gpointer data);
+/* Loads the stage, and writes all of it to @path. */
+void pl_document_export_async (PlDocument *self, guint index, PlExportFormat format, const char *path,
+                               GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+gboolean pl_document_finish (PlDocument *self, GAsyncResult *result, GError **error);
+
+void pl_document_load_stage_async (PlDocument *self, guint index, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, gpointer data);
+PlLoadedStage *pl_document_load_stage_finish (PlDocument *self, GAsyncResult *result, GError **error);
+
+/* Loads the stage, and lays out its compact tree. */
+void pl_document_load_tree_async (PlDocument *self, guint index, GCancellable *cancellable,
+                                  GAsyncReadyCallback callback, gpointer data);
+PlTree *pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GError **error);
+
+/* pl_diff_new() for all kernels, with its rows already aligned. */
+void pl_document_load_diff_async (PlDocument *self, int from, guint to, GCancellable *cancellable,
+                                  GAsyncReadyCallback callback, gpointer data);
+PlDiff *pl_document_load_diff_finish (PlDocument *self, GAsyncResult *result, GError **error);

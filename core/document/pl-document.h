@@ -1,0 +1,76 @@
+/* One compile, as the views see it. Its records come from a worker, a snapshot or textual IR, whichever the
+ * file's contents call for.
+ *
+ * The calls that take a GCancellable block; pl-document-async.h has them for a main loop. They may come from
+ * any thread, and take turns at the source. Cancelling one that is at the worker ends the worker, so to lose
+ * interest in a cheap request, ignore its answer instead. After a cancel, a PL_ERROR_TIMEOUT or a
+ * PL_ERROR_WORKER_DIED the document keeps what it has, and the next request starts a worker that replays.
+ *
+ * The getters never wait for the source. What they return is validated (strings are UTF-8, indices are in
+ * range, times are finite) and lasts as long as the document.
+ *
+ * Signals, emitted on the thread that made the document, before the async call that caused them finishes:
+ *   stage-added (guint index)       a pass has run, and its summary is there
+ *   activity (const char *phrase)   what the worker is about to do: "running pass “fuse”"
+ *   notice (const char *sentence)   something that the user should see; each is emitted once */
+#pragma once
+
+#include "core/document/pl-loaded-stage.h"
+#include "core/document/pl-options.h"
+
+#include <gio/gio.h>
+
+typedef enum
+{
+  PL_DOCUMENT_MODEL, /* the only kind that can run, and make new placements and profiles */
+  PL_DOCUMENT_SNAPSHOT,
+  PL_DOCUMENT_TEXT,
+} PlDocumentKind;
+
+#define PL_TYPE_DOCUMENT (pl_document_get_type ())
+G_DECLARE_FINAL_TYPE (PlDocument, pl_document, PL, DOCUMENT, GObject)
+
+/* Touches no file yet. @options are copied; NULL means the defaults. */
+PlDocument *pl_document_new (const char *path, const PlOptions *options);
+/* Comes first, and once. Afterwards there are the model, the passes and the summary of stage 0; of a
+ * snapshot, all summaries, and its placement and profile if it holds them. */
+gboolean pl_document_open (PlDocument *self, GCancellable *cancellable, GError **error);
+
+const char *pl_document_get_path (PlDocument *self);
+const PlOptions *pl_document_get_options (PlDocument *self);
+PlDocumentKind pl_document_get_kind (PlDocument *self);
+const Pl__Model *pl_document_get_model (PlDocument *self);
+
+/* Stage i is the result of pass i. There are stages for the passes that have run. */
+guint pl_document_get_n_passes (PlDocument *self);
+guint pl_document_get_n_stages (PlDocument *self);
+/* These give NULL where there is none. */
+const Pl__Pass *pl_document_get_pass (PlDocument *self, guint index);
+const Pl__StageSummary *pl_document_get_summary (PlDocument *self, guint index);
+const char *pl_document_describe_op (PlDocument *self, const char *op);
+const char *pl_document_describe_rule (PlDocument *self, const char *rule); /* or pass */
+const Pl__Placement *pl_document_get_placement (PlDocument *self);
+const Pl__Profile *pl_document_get_profile (PlDocument *self); /* the latest */
+const Pl__RunResult *pl_document_get_run_result (PlDocument *self);
+
+/* Reads an index, a pass name or a regular expression, optionally followed by +N or -N. */
+gboolean pl_document_find_stage (PlDocument *self, const char *text, guint *index, GError **error);
+
+/* Runs the passes up to @index. If one fails, the stages before it stay. */
+gboolean pl_document_run_to (PlDocument *self, guint index, GCancellable *cancellable, GError **error);
+/* A new reference to the stage, running passes first if need be. */
+PlLoadedStage *pl_document_load_stage (PlDocument *self, guint index, GCancellable *cancellable,
+                                       GError **error);
+/* A new reference if the stage is in the cache, else NULL. */
+PlLoadedStage *pl_document_peek_stage (PlDocument *self, guint index);
+
+/* The getters above then have the results. A profile brings a placement with it. A snapshot answers with what
+ * it holds, or fails with PL_ERROR_USAGE. With @output_folder NULL, a run writes no files. */
+gboolean pl_document_place (PlDocument *self, GCancellable *cancellable, GError **error);
+gboolean pl_document_run (PlDocument *self, const char *output_folder, GCancellable *cancellable,
+                          GError **error);
+gboolean pl_document_profile (PlDocument *self, guint runs, GCancellable *cancellable, GError **error);
+
+/* Writes a snapshot, atomically: every stage that compiles, and the placement and profile if there are any.
+ * A pass that fails is stored as such, and mentioned in a notice. */
+gboolean pl_document_save (PlDocument *self, const char *path, GCancellable *cancellable, GError **error);

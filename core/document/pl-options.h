@@ -1,0 +1,40 @@
+/* How a model is compiled and what it is run on. Other options mean another document. */
+#pragma once
+
+#include "core/records.pb-c.h"
+
+#include <glib.h>
+
+/* The fields may be set directly; strings are owned. */
+typedef struct
+{
+  char *data_folder; /* in ONNX's test layout, or NULL */
+  guint64 seed;
+  guint level;   /* 0 to 3 */
+  char *target;  /* NULL for cpu */
+  guint threads; /* 0: one for each core */
+  gboolean no_cache;
+  gboolean interpret;
+  double timeout; /* seconds that one worker may work in all; 0 for no limit */
+
+  GPtrArray *inputs;   /* Pl__NamedFile */
+  GPtrArray *shapes;   /* Pl__NamedSizes */
+  GPtrArray *dims;     /* Pl__NamedSizes */
+  GPtrArray *disabled; /* names of passes and rules */
+} PlOptions;
+
+/* Level 3, on the CPU. */
+PlOptions *pl_options_new (void);
+PlOptions *pl_options_copy (const PlOptions *self);
+void pl_options_free (PlOptions *self);
+
+/* These take what the user types, and fail with PL_ERROR_USAGE. */
+gboolean pl_options_add_input (PlOptions *self, const char *text, GError **error); /* NAME=FILE or FILE */
+gboolean pl_options_add_shape (PlOptions *self, const char *text, GError **error); /* NAME=1x3x224x224 */
+gboolean pl_options_add_dim (PlOptions *self, const char *text, GError **error);   /* NAME=N */
+void pl_options_disable (PlOptions *self, const char *name);
+
+/* @message then points into @self. */
+void pl_options_to_message (const PlOptions *self, Pl__Options *message);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlOptions, pl_options_free)

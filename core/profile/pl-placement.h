@@ -1,0 +1,18 @@
+/* Where the nodes of any stage run. */
+#pragma once
+
+#include "core/document/pl-loaded-stage.h"
+
+typedef enum
+{
+  PL_PLACED_NOWHERE,  /* folded away, or not a computation */
+  PL_PLACED_CPU,      /* and the CPU was the target */
+  PL_PLACED_FALLBACK, /* on the CPU, for a reason, though the target was an accelerator */
+  PL_PLACED_OFFLOADED,
+} PlPlacedKind;
+
+/* The device and reason of @node, from its origins. NULL for constants and for nodes without origin. */
+const Pl__Placed *pl_placement_find (const Pl__Placement *placement, const PlLoadedStage *stage,
+                                     const PlNode *node);
+/* @placed may be NULL. */
+PlPlacedKind pl_placement_classify (const Pl__Placement *placement, const Pl__Placed *placed);

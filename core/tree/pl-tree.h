@@ -1,0 +1,71 @@
+/* A stage laid out as rows. Immutable, so it can be built on any thread; pl-outline.h adds the folds.
+ *
+ * A value that has one user is shown under it. A value that is shared, lies in another module or kernel, or
+ * is too deep, is a root of its own, in execution order, and its users refer back to it. Leaves are repeated.
+ */
+#pragma once
+
+#include "core/document/pl-loaded-stage.h"
+
+#define PL_ROW_NONE G_MAXUINT
+
+typedef enum
+{
+  PL_ROW_MODULE, /* a heading with no node */
+  PL_ROW_KERNEL, /* a heading whose node is the kernel */
+  PL_ROW_NODE,
+  PL_ROW_REFERENCE, /* to a node whose own row pl_tree_find() gives; it has no children */
+} PlRowKind;
+
+/* Rows are in reading order, so those under row i are i + 1 to end - 1. */
+typedef struct
+{
+  guint8 kind;      /* PlRowKind */
+  guint8 is_last;   /* among its parent's children */
+  guint8 is_repeat; /* the node's own row is another one */
+  guint8 depth;     /* 0 at the top */
+  PlId id;          /* PL_ID_NONE for a module */
+  guint parent;     /* or PL_ROW_NONE */
+  guint end;
+} PlRow;
+
+typedef enum
+{
+  PL_TREE_COMPACT,
+  PL_TREE_FULL, /* references are spelt out again, within bounds */
+} PlTreeStyle;
+
+typedef struct PlTree PlTree;
+
+/* Of the whole stage, or of @kernel alone if that is not NULL. Keeps a reference to @stage. */
+PlTree *pl_tree_new (PlLoadedStage *stage, PlTreeStyle style, const PlNode *kernel);
+PlTree *pl_tree_ref (PlTree *self);
+void pl_tree_unref (PlTree *self);
+
+PlLoadedStage *pl_tree_get_stage (const PlTree *self);
+guint pl_tree_get_n_rows (const PlTree *self);
+const PlRow *pl_tree_get_row (const PlTree *self, guint row);
+/* NULL for a module. */
+const PlNode *pl_tree_get_node (const PlTree *self, guint row);
+/* A module's dotted path; NULL for other rows. */
+const char *pl_tree_get_module (const PlTree *self, guint row);
+/* Names the same module, kernel or node in the trees of other stages. Never 0. */
+guint64 pl_tree_get_key (const PlTree *self, guint row);
+
+/* Appends what the row says, without id and type, on one line: a module's short title, a kernel's name, the
+ * line of a listing, or a head such as `Conv(pads=[1,1,1,1])` or `Call(conv_relu_3)`. */
+void pl_tree_print_title (const PlTree *self, guint row, GString *out);
+/* The type to show beside that; NULL for headings, listings, statements and types not yet inferred. */
+const char *pl_tree_get_type_text (const PlTree *self, guint row);
+
+/* The node's own row, or PL_ROW_NONE. */
+guint pl_tree_find (const PlTree *self, PlId id);
+/* The nodes that read @id, each once, in execution order. */
+const PlId *pl_tree_get_users (const PlTree *self, PlId id, guint *n_users);
+/* The row that best stands for row @row of @other, a tree of another stage of the same compile: the same
+ * module, kernel or id, else the closest by origin, else a user's. PL_ROW_NONE if nothing is related. */
+guint pl_tree_find_corresponding (const PlTree *self, const PlTree *other, guint row);
+/* The row that best stands for a node of the file, an index into Model.sources; or PL_ROW_NONE. */
+guint pl_tree_find_source (const PlTree *self, guint source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlTree, pl_tree_unref)
