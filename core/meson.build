@@ -10,6 +10,8 @@ core_sources = files(
   'ir/pl-node.c',
   'ir/pl-origins.c',
   'ir/pl-stage.c',
+  'ir/pl-text-parse.c',
+  'ir/pl-text-print.c',
   'ir/pl-type-text.c',
   'ir/pl-type.c',
   'pl-error.c',

@@ -1,0 +1,8 @@
+subdir('diff')
+subdir('document')
+subdir('export')
+subdir('ir')
+subdir('profile')
+subdir('readers')
+subdir('rewrite')
+subdir('tree')
