@@ -31,6 +31,7 @@ struct PlGraph
   GArray *uses;   /* PlUses by id */
   GArray *drafts; /* PlDraft */
   PlId next_id;
+  const PlNode *root;
   PlId scope;
   gboolean merging;
   GError *error;

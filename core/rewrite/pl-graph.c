@@ -108,6 +108,18 @@ pl_graph_get_pass_state (const PlGraph *self)
   return self->pass_state;
 }
 
+const PlNode *
+pl_graph_get_root (const PlGraph *self)
+{
+  return self->root;
+}
+
+void
+pl_graph_set_root (PlGraph *self, const PlNode *root)
+{
+  self->root = root;
+}
+
 PlId
 pl_graph_get_scope (const PlGraph *self)
 {

@@ -40,6 +40,10 @@ void pl_graph_bequeath (PlGraph *self, const PlNode *old, const PlNode *heir);
 PlId pl_graph_reserve (PlGraph *self);
 const PlNode *pl_graph_fill (PlGraph *self, PlId reserved, const PlNode *draft);
 
+/* The node being rewritten, or NULL. A scratch graph names the node that it stands for. */
+const PlNode *pl_graph_get_root (const PlGraph *self);
+void pl_graph_set_root (PlGraph *self, const PlNode *root);
+
 /* The scope for new nodes: that of the node being rewritten, unless a rule sets another. */
 PlId pl_graph_get_scope (const PlGraph *self);
 void pl_graph_set_scope (PlGraph *self, PlId scope);

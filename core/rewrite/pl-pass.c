@@ -40,6 +40,7 @@ rewrite_once (PlGraph *graph, const PlNode *node, GArray *rules, PlRuleFilter *f
         continue;
 
       graph->rule = active->rule->name;
+      graph->root = node;
       graph->scope = node->scope;
       replacement = active->rule->apply (graph, node);
       applies = replacement && replacement != node && !graph->error;
@@ -120,6 +121,7 @@ pl_pass_run (const PlPass *pass, PlGraph *graph, PlRuleFilter *filter, PlLog *lo
   if (pass->end)
     pass->end (graph->pass_state);
   graph->pass_state = NULL;
+  graph->root = NULL;
   graph->log = NULL;
   return pl_graph_check (graph, error);
 }
