@@ -7,6 +7,7 @@ onnx_proto = custom_target(
 # The messages and the model builder stand apart, so that the sample generator needs no LLVM.
 onnx_schema_lib = static_library(
   'passlens-onnx-schema',
+  'pl-onnx-builder.c',
   onnx_proto,
   dependencies: core_dep,
 )
