@@ -7,7 +7,9 @@ onnx_proto = custom_target(
 # The messages and the model builder stand apart, so that the sample generator needs no LLVM.
 onnx_schema_lib = static_library(
   'passlens-onnx-schema',
+  'pl-npy.c',
   'pl-onnx-builder.c',
+  'pl-zip.c',
   onnx_proto,
   dependencies: core_dep,
 )
