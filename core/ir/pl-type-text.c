@@ -1,6 +1,7 @@
 /* The printed form of types, both ways. */
 #include "core/ir/pl-type-private.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define MAX_NESTING 16
@@ -107,9 +108,10 @@ parse_number (const char **cursor, gint64 limit, gint64 *number)
 
   if (!g_ascii_isdigit (**cursor))
     return FALSE;
+  errno = 0;
   *number = g_ascii_strtoll (*cursor, &end, 10);
   *cursor = end;
-  return *number <= limit;
+  return errno == 0 && *number <= limit;
 }
 
 static gboolean
@@ -129,7 +131,7 @@ parse_dim (const char **cursor, PlDim *dim)
   while (quoted ? **cursor && **cursor != '"' : is_symbol_char (**cursor))
     ++*cursor;
   escaped = g_strndup (start, (gsize) (*cursor - start));
-  if (!*escaped || g_str_has_suffix (escaped, "\\") || (quoted && !accept (cursor, "\"")))
+  if (g_str_has_suffix (escaped, "\\") || (quoted ? !accept (cursor, "\"") : !*escaped))
     return FALSE;
   name = g_strcompress (escaped);
   *dim = pl_dim_symbol (name);

@@ -264,9 +264,9 @@ pl_type_count (const PlType *type)
 static gint64
 stored_extent (const PlType *type, int axis)
 {
-  gint64 block = type->layout.block;
+  gint64 block = type->layout.block, size = type->dims[axis];
 
-  return block && axis == type->layout.block_axis ? (type->dims[axis] + block - 1) / block : type->dims[axis];
+  return block && axis == type->layout.block_axis ? size / block + (size % block != 0) : size;
 }
 
 gint64
