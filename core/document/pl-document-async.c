@@ -1,0 +1,219 @@
+#include "core/document/pl-document-async.h"
+
+typedef struct Job Job;
+
+struct Job
+{
+  /* On a thread. Returns NULL when it fails, and anything else if there is no @free_result. */
+  gpointer (*work) (PlDocument *document, const Job *job, GCancellable *cancellable, GError **error);
+  GDestroyNotify free_result;
+  guint number; /* a stage, or a count of runs */
+  int from;
+  PlExportFormat format;
+  const char *path;
+};
+
+static void
+free_job (gpointer data)
+{
+  g_free ((char *) ((Job *) data)->path);
+  g_free (data);
+}
+
+static void
+do_job (GTask *task, gpointer document, gpointer data, GCancellable *cancellable)
+{
+  const Job *job = data;
+  GError *error = NULL;
+  gpointer result = job->work (document, job, cancellable, &error);
+
+  if (result)
+    g_task_return_pointer (task, result, job->free_result);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+start (PlDocument *self, Job job, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
+{
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, data);
+
+  job.path = g_strdup (job.path);
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
+  g_task_run_in_thread (task, do_job);
+}
+
+static gpointer
+finish (PlDocument *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), NULL);
+
+  return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+gboolean
+pl_document_finish (PlDocument *self, GAsyncResult *result, GError **error)
+{
+  return finish (self, result, error) != NULL;
+}
+
+static gpointer
+do_open (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_open (self, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_open_async (PlDocument *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                        gpointer data)
+{
+  start (self, (Job) { do_open }, cancellable, callback, data);
+}
+
+static gpointer
+do_run_to (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_run_to (self, job->number, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_run_to_async (PlDocument *self, guint index, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_run_to, .number = index }, cancellable, callback, data);
+}
+
+static gpointer
+do_place (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_place (self, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_place_async (PlDocument *self, GCancellable *cancellable, GAsyncReadyCallback callback,
+                         gpointer data)
+{
+  start (self, (Job) { do_place }, cancellable, callback, data);
+}
+
+static gpointer
+do_run (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_run (self, job->path, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_run_async (PlDocument *self, const char *output_folder, GCancellable *cancellable,
+                       GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_run, .path = output_folder }, cancellable, callback, data);
+}
+
+static gpointer
+do_profile (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_profile (self, job->number, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_profile_async (PlDocument *self, guint runs, GCancellable *cancellable,
+                           GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_profile, .number = runs }, cancellable, callback, data);
+}
+
+static gpointer
+do_save (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_save (self, job->path, cancellable, error) ? self : NULL;
+}
+
+void
+pl_document_save_async (PlDocument *self, const char *path, GCancellable *cancellable,
+                        GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_save, .path = path }, cancellable, callback, data);
+}
+
+static gpointer
+do_export (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PlLoadedStage) stage = pl_document_load_stage (self, job->number, cancellable, error);
+
+  return stage && pl_export_stage_to_path (stage, NULL, job->format, job->path, error) ? self : NULL;
+}
+
+void
+pl_document_export_async (PlDocument *self, guint index, PlExportFormat format, const char *path,
+                          GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_export, .number = index, .format = format, .path = path }, cancellable, callback,
+         data);
+}
+
+static gpointer
+do_load_stage (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  return pl_document_load_stage (self, job->number, cancellable, error);
+}
+
+void
+pl_document_load_stage_async (PlDocument *self, guint index, GCancellable *cancellable,
+                              GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_load_stage, (GDestroyNotify) pl_loaded_stage_unref, .number = index }, cancellable,
+         callback, data);
+}
+
+PlLoadedStage *
+pl_document_load_stage_finish (PlDocument *self, GAsyncResult *result, GError **error)
+{
+  return finish (self, result, error);
+}
+
+static gpointer
+do_load_tree (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PlLoadedStage) stage = pl_document_load_stage (self, job->number, cancellable, error);
+
+  return stage ? pl_tree_new (stage, PL_TREE_COMPACT, NULL) : NULL;
+}
+
+void
+pl_document_load_tree_async (PlDocument *self, guint index, GCancellable *cancellable,
+                             GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_load_tree, (GDestroyNotify) pl_tree_unref, .number = index }, cancellable, callback,
+         data);
+}
+
+PlTree *
+pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GError **error)
+{
+  return finish (self, result, error);
+}
+
+static gpointer
+do_load_diff (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  PlDiff *diff = pl_diff_new (self, job->from, job->number, NULL, cancellable, error);
+
+  /* Rows are aligned on first use, which should not be on the main thread. */
+  if (diff)
+    pl_diff_get_n_rows (diff);
+  return diff;
+}
+
+void
+pl_document_load_diff_async (PlDocument *self, int from, guint to, GCancellable *cancellable,
+                             GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_load_diff, (GDestroyNotify) pl_diff_free, .number = to, .from = from }, cancellable,
+         callback, data);
+}
+
+PlDiff *
+pl_document_load_diff_finish (PlDocument *self, GAsyncResult *result, GError **error)
+{
+  return finish (self, result, error);
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/document/pl-document.h"
+#include "core/document/pl-loaded-stage-private.h"
+#include "core/document/pl-record-source.h"
+#include "core/document/pl-stage-cache.h"
+
+typedef enum
+{
+  PL_SIGNAL_STAGE_ADDED,
+  PL_SIGNAL_ACTIVITY,
+  PL_SIGNAL_NOTICE,
+  PL_N_SIGNALS
+} PlDocumentSignal;
+
+struct _PlDocument
+{
+  GObject parent_instance;
+  char *path;
+  char *display_name;
+  PlOptions *options;
+  GThread *owner;
+  GMainContext *context;
+
+  /* Held only briefly, and never while the source works. */
+  GMutex lock;
+  GCond turn_ended;
+  gboolean busy;
+  PlDocumentKind kind;
+  const Pl__Pipeline *pipeline;
+  const Pl__Model *model;
+  const Pl__Placement *placement;
+  const Pl__Profile *profile;
+  const Pl__RunResult *run_result;
+  GPtrArray *summaries;
+  GHashTable *notices;
+  PlStageCache *cache;
+
+  /* These belong to the thread whose turn it is. */
+  PlRecordSource *source;
+  GPtrArray *records; /* owns the messages above */
+  PlSharedOrigins *origins;
+  GBytes *delta; /* the last one received */
+};
+
+/* From any thread. */
+void pl_document_announce (PlDocument *self, PlDocumentSignal signal, guint index, const char *text);
+
+/* A PlRecordSink. */
+gboolean pl_document_receive (gpointer data, GBytes *packed, GError **error);
+/* For records that make no sense. @cause is a sentence. Returns FALSE. */
+gboolean pl_document_fail_damaged (PlDocument *self, const char *cause, GError **error);
+
+/* The encoded delta of a stage that has been announced, and the origins that it needs. */
+GBytes *pl_document_read_delta (PlDocument *self, guint index, PlSharedOrigins **origins,
+                                GCancellable *cancellable, GError **error);

@@ -1,0 +1,113 @@
+/* Takes records into a document, and trusts none of them. */
+#include "core/document/pl-document-private.h"
+#include "core/document/pl-record.h"
+#include "core/pl-error.h"
+
+#include <glib/gi18n.h>
+
+gboolean
+pl_document_fail_damaged (PlDocument *self, const char *cause, GError **error)
+{
+  if (self->kind == PL_DOCUMENT_MODEL)
+    g_set_error (error, PL_ERROR, PL_ERROR_COMPILE,
+                 _ ("%s: The compiler’s answer makes no sense. %s Please report this fault in Passlens."),
+                 self->display_name, cause);
+  else if (self->kind == PL_DOCUMENT_SNAPSHOT)
+    g_set_error (error, PL_ERROR, PL_ERROR_INPUT,
+                 _ ("%s: The snapshot is damaged. %s Copy or export it again."), self->display_name, cause);
+  else
+    g_set_error (error, PL_ERROR, PL_ERROR_INPUT, "%s: %s", self->display_name, cause);
+  return FALSE;
+}
+
+static gboolean
+is_in_sequence (PlDocument *self, const Pl__Record *record)
+{
+  if (record->kind_case == PL__RECORD__KIND_SUMMARY)
+    return self->pipeline && record->summary->index <= self->summaries->len
+           && record->summary->index < self->pipeline->n_passes;
+  return record->kind_case != PL__RECORD__KIND_ORIGINS || self->origins;
+}
+
+static gboolean
+extend_origins (PlDocument *self, const Pl__Origins *record, GError **error)
+{
+  PlSharedOrigins *longer = pl_shared_origins_extend (self->origins, record);
+
+  if (!longer)
+    return pl_document_fail_damaged (self, _ ("The origins of its nodes are inconsistent."), error);
+  pl_shared_origins_unref (self->origins);
+  self->origins = longer;
+  return TRUE;
+}
+
+/* With the lock held. FALSE for what a replay repeats, and for kinds from a later version. */
+static gboolean
+adopt (PlDocument *self, const Pl__Record *record)
+{
+  if (record->kind_case == PL__RECORD__KIND_PIPELINE && !self->pipeline)
+    self->pipeline = record->pipeline;
+  else if (record->kind_case == PL__RECORD__KIND_MODEL && !self->model)
+    {
+      self->model = record->model;
+      self->origins = pl_shared_origins_new ((guint) record->model->n_sources);
+    }
+  else if (record->kind_case == PL__RECORD__KIND_SUMMARY && record->summary->index == self->summaries->len)
+    g_ptr_array_add (self->summaries, record->summary);
+  else if (record->kind_case == PL__RECORD__KIND_PLACEMENT && !self->placement)
+    self->placement = record->placement;
+  else if (record->kind_case == PL__RECORD__KIND_PROFILE)
+    self->profile = record->profile;
+  else if (record->kind_case == PL__RECORD__KIND_RUN_RESULT)
+    self->run_result = record->run_result;
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static void
+keep_if_new (PlDocument *self, Pl__Record *record)
+{
+  gboolean is_new;
+
+  g_mutex_lock (&self->lock);
+  is_new = adopt (self, record);
+  g_mutex_unlock (&self->lock);
+  if (!is_new)
+    {
+      pl_record_free (record);
+      return;
+    }
+  g_ptr_array_add (self->records, record);
+  if (record->kind_case == PL__RECORD__KIND_SUMMARY)
+    pl_document_announce (self, PL_SIGNAL_STAGE_ADDED, record->summary->index, NULL);
+}
+
+gboolean
+pl_document_receive (gpointer data, GBytes *packed, GError **error)
+{
+  PlDocument *self = data;
+  g_autoptr (Pl__Record) record = NULL;
+
+  /* Decoded after the turn, so that the source is free again; a snapshot takes it as it is. */
+  if (pl_record_peek_kind (packed) == PL__RECORD__KIND_DELTA)
+    {
+      g_clear_pointer (&self->delta, g_bytes_unref);
+      self->delta = g_bytes_ref (packed);
+      return TRUE;
+    }
+
+  record = pl_record_unpack (packed);
+  if (!record || !is_in_sequence (self, record) || !pl_record_fits_model (record, self->model))
+    return pl_document_fail_damaged (self, _ ("A record is malformed, or does not fit the others."), error);
+
+  if (record->kind_case == PL__RECORD__KIND_ORIGINS)
+    return extend_origins (self, record->origins, error);
+  if (record->kind_case == PL__RECORD__KIND_ACTIVITY)
+    pl_document_announce (self, PL_SIGNAL_ACTIVITY, 0, record->activity);
+  else if (record->kind_case == PL__RECORD__KIND_NOTICE)
+    pl_document_announce (self, PL_SIGNAL_NOTICE, 0, record->notice);
+  else
+    keep_if_new (self, g_steal_pointer (&record));
+  return TRUE;
+}

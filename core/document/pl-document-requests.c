@@ -1,0 +1,252 @@
+/* The calls that go to the document's source, one at a time. */
+#include "core/document/pl-document-private.h"
+#include "core/document/pl-record.h"
+#include "core/pl-error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SNIFF_SIZE 16384
+#define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
+
+static gboolean
+begin_turn (PlDocument *self, GCancellable *cancellable, GError **error)
+{
+  gboolean cancelled;
+
+  g_mutex_lock (&self->lock);
+  while (!(cancelled = g_cancellable_set_error_if_cancelled (cancellable, error)) && self->busy)
+    g_cond_wait_until (&self->turn_ended, &self->lock, g_get_monotonic_time () + CANCEL_CHECK_INTERVAL);
+  self->busy |= !cancelled;
+  g_mutex_unlock (&self->lock);
+  return !cancelled;
+}
+
+static void
+end_turn (PlDocument *self)
+{
+  g_mutex_lock (&self->lock);
+  self->busy = FALSE;
+  g_cond_signal (&self->turn_ended);
+  g_mutex_unlock (&self->lock);
+}
+
+static gboolean
+ask_in_turn (PlDocument *self, const Pl__Request *request, GCancellable *cancellable, GError **error)
+{
+  PlRecordSink sink = { pl_document_receive, self };
+
+  return self->source->request (self->source, request, &sink, cancellable, error);
+}
+
+static gboolean
+ask (PlDocument *self, const Pl__Request *request, GCancellable *cancellable, GError **error)
+{
+  gboolean answered;
+
+  g_return_val_if_fail (self->source != NULL, FALSE);
+
+  if (!begin_turn (self, cancellable, error))
+    return FALSE;
+  answered = ask_in_turn (self, request, cancellable, error);
+  end_turn (self);
+  return answered;
+}
+
+static gboolean
+expect (PlDocument *self, gboolean arrived, GError **error)
+{
+  return arrived || pl_document_fail_damaged (self, _ ("A record is missing."), error);
+}
+
+static gssize
+read_head (PlDocument *self, char head[SNIFF_SIZE], GError **error)
+{
+  int fd = open (self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat file = { 0 };
+  gssize size = -1;
+
+  if (fd >= 0 && fstat (fd, &file) == 0 && !S_ISREG (file.st_mode))
+    g_set_error (error, PL_ERROR, PL_ERROR_INPUT,
+                 S_ISDIR (file.st_mode)
+                     ? _ ("%s: This is a folder. Name the model file inside it.")
+                     : _ ("%s: This is a pipe or a device. Save the model to a file first."),
+                 self->display_name);
+  else if (fd < 0 || (size = read (fd, head, SNIFF_SIZE)) < 0)
+    g_set_error (error, PL_ERROR, PL_ERROR_INPUT,
+                 _ ("%s: The file cannot be read: %s. Check its name and permissions."), self->display_name,
+                 g_strerror (errno));
+  if (fd >= 0)
+    close (fd);
+  return size;
+}
+
+/* Whatever is not recognised goes to the worker, whose importer best explains what is wrong with it. */
+static gboolean
+choose_source (PlDocument *self, GError **error)
+{
+  char head[SNIFF_SIZE];
+  gssize size = read_head (self, head, error);
+
+  if (size < 0)
+    return FALSE;
+  g_mutex_lock (&self->lock);
+  if (pl_snapshot_source_sniff (head, (gsize) size))
+    {
+      self->kind = PL_DOCUMENT_SNAPSHOT;
+      self->source = pl_snapshot_source_new (self->path);
+    }
+  else if (pl_text_source_sniff (head, (gsize) size))
+    {
+      self->kind = PL_DOCUMENT_TEXT;
+      self->source = pl_text_source_new (self->path);
+    }
+  else
+    self->source = pl_worker_source_new (self->path, self->options);
+  g_mutex_unlock (&self->lock);
+  return TRUE;
+}
+
+gboolean
+pl_document_open (PlDocument *self, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+
+  g_return_val_if_fail (PL_IS_DOCUMENT (self) && self->source == NULL, FALSE);
+
+  request.kind_case = PL__REQUEST__KIND_OPEN;
+  return choose_source (self, error) && ask (self, &request, cancellable, error)
+         && expect (self, pl_document_get_model (self) && pl_document_get_n_stages (self) > 0, error);
+}
+
+gboolean
+pl_document_run_to (PlDocument *self, guint index, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+
+  if (index < pl_document_get_n_stages (self))
+    return TRUE;
+  if (index >= pl_document_get_n_passes (self))
+    {
+      g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("%s: There is no stage %u."), self->display_name,
+                   index);
+      return FALSE;
+    }
+  request.kind_case = PL__REQUEST__KIND_RUN_TO;
+  request.run_to = index;
+  return ask (self, &request, cancellable, error)
+         && expect (self, index < pl_document_get_n_stages (self), error);
+}
+
+GBytes *
+pl_document_read_delta (PlDocument *self, guint index, PlSharedOrigins **origins, GCancellable *cancellable,
+                        GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+  GBytes *delta = NULL;
+
+  request.kind_case = PL__REQUEST__KIND_READ_STAGE;
+  request.read_stage = index;
+  if (!begin_turn (self, cancellable, error))
+    return NULL;
+  g_clear_pointer (&self->delta, g_bytes_unref);
+  if (ask_in_turn (self, &request, cancellable, error) && expect (self, self->delta != NULL, error))
+    {
+      delta = g_steal_pointer (&self->delta);
+      *origins = g_atomic_rc_box_acquire (self->origins);
+    }
+  end_turn (self);
+  return delta;
+}
+
+static PlLoadedStage *
+load_on_top (PlDocument *self, guint index, const PlLoadedStage *before, GCancellable *cancellable,
+             GError **error)
+{
+  PlStageContext context = { self->records, pl_document_get_pass (self, index),
+                             pl_document_get_model (self) };
+  g_autoptr (GBytes) packed = pl_document_read_delta (self, index, &context.origins, cancellable, error);
+  g_autoptr (Pl__Record) record = packed ? pl_record_unpack (packed) : NULL;
+  g_autoptr (GError) cause = NULL;
+  PlLoadedStage *stage = NULL;
+
+  if (!packed)
+    return NULL;
+  if (record && record->delta->index == index)
+    stage = pl_loaded_stage_new (record->delta, before, &context, &cause);
+  pl_shared_origins_unref (context.origins);
+  if (!stage)
+    {
+      pl_document_fail_damaged (
+          self, cause ? cause->message : _ ("A record is malformed, or does not fit the others."), error);
+      return NULL;
+    }
+  g_mutex_lock (&self->lock);
+  pl_stage_cache_add (self->cache, stage, 1 + record->delta->n_nodes + stage->n_rewrites + stage->n_remarks);
+  g_mutex_unlock (&self->lock);
+  return stage;
+}
+
+PlLoadedStage *
+pl_document_load_stage (PlDocument *self, guint index, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PlLoadedStage) stage = NULL;
+  guint base = index;
+
+  if (!pl_document_run_to (self, index, cancellable, error))
+    return NULL;
+  while (!(stage = pl_document_peek_stage (self, base)) && base > 0
+         && !pl_document_get_summary (self, base)->fresh)
+    base--;
+  for (guint next = stage ? base + 1 : base; next <= index; next++)
+    {
+      g_autoptr (PlLoadedStage) before = g_steal_pointer (&stage);
+
+      stage = load_on_top (self, next, before, cancellable, error);
+      if (!stage)
+        return NULL;
+    }
+  return g_steal_pointer (&stage);
+}
+
+gboolean
+pl_document_place (PlDocument *self, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+
+  request.kind_case = PL__REQUEST__KIND_PLACE;
+  request.place = TRUE;
+  return pl_document_get_placement (self)
+         || (ask (self, &request, cancellable, error)
+             && expect (self, pl_document_get_placement (self) != NULL, error));
+}
+
+gboolean
+pl_document_run (PlDocument *self, const char *output_folder, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+  Pl__Run run = PL__RUN__INIT;
+
+  if (output_folder)
+    run.output_folder = (ProtobufCBinaryData) { strlen (output_folder), (uint8_t *) output_folder };
+  request.kind_case = PL__REQUEST__KIND_RUN;
+  request.run = &run;
+  return ask (self, &request, cancellable, error)
+         && expect (self, pl_document_get_run_result (self) != NULL, error);
+}
+
+gboolean
+pl_document_profile (PlDocument *self, guint runs, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+  Pl__Measure measure = PL__MEASURE__INIT;
+
+  measure.runs = runs;
+  request.kind_case = PL__REQUEST__KIND_PROFILE;
+  request.profile = &measure;
+  return ask (self, &request, cancellable, error)
+         && expect (self, pl_document_get_profile (self) != NULL, error);
+}

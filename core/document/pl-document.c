@@ -1,0 +1,277 @@
+/* The object, its signals and its getters. */
+#include "core/document/pl-document-private.h"
+#include "core/document/pl-record.h"
+
+/* In nodes and rewrites that a stage does not share with the one before: about 150 MB. */
+#define CACHE_BUDGET 1000000
+
+G_DEFINE_FINAL_TYPE (PlDocument, pl_document, G_TYPE_OBJECT)
+
+static guint signals[PL_N_SIGNALS];
+
+typedef struct
+{
+  PlDocument *document;
+  PlDocumentSignal signal;
+  guint index;
+  char *text;
+} Announcement;
+
+static void
+pl_document_finalize (GObject *object)
+{
+  PlDocument *self = PL_DOCUMENT (object);
+
+  if (self->source)
+    self->source->free (self->source);
+  g_clear_pointer (&self->origins, pl_shared_origins_unref);
+  g_clear_pointer (&self->delta, g_bytes_unref);
+  g_clear_pointer (&self->options, pl_options_free);
+  pl_stage_cache_free (self->cache);
+  g_hash_table_unref (self->notices);
+  g_ptr_array_unref (self->summaries);
+  g_ptr_array_unref (self->records);
+  g_main_context_unref (self->context);
+  g_cond_clear (&self->turn_ended);
+  g_mutex_clear (&self->lock);
+  g_free (self->display_name);
+  g_free (self->path);
+
+  G_OBJECT_CLASS (pl_document_parent_class)->finalize (object);
+}
+
+static guint
+add_signal (const char *name, GType parameter)
+{
+  return g_signal_new (name, PL_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                       parameter);
+}
+
+static void
+pl_document_class_init (PlDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = pl_document_finalize;
+
+  signals[PL_SIGNAL_STAGE_ADDED] = add_signal ("stage-added", G_TYPE_UINT);
+  signals[PL_SIGNAL_ACTIVITY] = add_signal ("activity", G_TYPE_STRING);
+  signals[PL_SIGNAL_NOTICE] = add_signal ("notice", G_TYPE_STRING);
+}
+
+static void
+pl_document_init (PlDocument *self)
+{
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->turn_ended);
+  self->owner = g_thread_self ();
+  self->context = g_main_context_ref_thread_default ();
+  self->records = g_ptr_array_new_with_free_func ((GDestroyNotify) pl_record_free);
+  self->summaries = g_ptr_array_new ();
+  self->notices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->cache = pl_stage_cache_new (CACHE_BUDGET);
+}
+
+PlDocument *
+pl_document_new (const char *path, const PlOptions *options)
+{
+  PlDocument *self;
+
+  g_return_val_if_fail (path != NULL, NULL);
+
+  self = g_object_new (PL_TYPE_DOCUMENT, NULL);
+  self->path = g_strdup (path);
+  self->display_name = g_filename_display_name (path);
+  self->options = options ? pl_options_copy (options) : pl_options_new ();
+  return self;
+}
+
+static gboolean
+deliver (gpointer data)
+{
+  Announcement *news = data;
+
+  if (news->signal == PL_SIGNAL_STAGE_ADDED)
+    g_signal_emit (news->document, signals[news->signal], 0, news->index);
+  else
+    g_signal_emit (news->document, signals[news->signal], 0, news->text);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+free_announcement (gpointer data)
+{
+  Announcement *news = data;
+
+  g_object_unref (news->document);
+  g_free (news->text);
+  g_free (news);
+}
+
+static gboolean
+is_new_notice (PlDocument *self, const char *text)
+{
+  gboolean is_new;
+
+  g_mutex_lock (&self->lock);
+  is_new = g_hash_table_add (self->notices, g_strdup (text));
+  g_mutex_unlock (&self->lock);
+  return is_new;
+}
+
+void
+pl_document_announce (PlDocument *self, PlDocumentSignal signal, guint index, const char *text)
+{
+  g_autoptr (GSource) idle = NULL;
+  Announcement *news;
+
+  if (signal == PL_SIGNAL_NOTICE && !is_new_notice (self, text))
+    return;
+  news = g_new (Announcement, 1);
+  *news = (Announcement) { g_object_ref (self), signal, index, g_strdup (text) };
+  if (g_thread_self () == self->owner)
+    {
+      deliver (news);
+      free_announcement (news);
+      return;
+    }
+
+  /* At a task's own priority, so that it arrives before the task's result. */
+  idle = g_idle_source_new ();
+  g_source_set_priority (idle, G_PRIORITY_DEFAULT);
+  g_source_set_callback (idle, deliver, news, free_announcement);
+  g_source_attach (idle, self->context);
+}
+
+static gconstpointer
+read_locked (PlDocument *self, gconstpointer field)
+{
+  gconstpointer value;
+
+  g_mutex_lock (&self->lock);
+  memcpy (&value, field, sizeof value);
+  g_mutex_unlock (&self->lock);
+  return value;
+}
+
+const char *
+pl_document_get_path (PlDocument *self)
+{
+  return self->path;
+}
+
+const PlOptions *
+pl_document_get_options (PlDocument *self)
+{
+  return self->options;
+}
+
+PlDocumentKind
+pl_document_get_kind (PlDocument *self)
+{
+  PlDocumentKind kind;
+
+  g_mutex_lock (&self->lock);
+  kind = self->kind;
+  g_mutex_unlock (&self->lock);
+  return kind;
+}
+
+const Pl__Model *
+pl_document_get_model (PlDocument *self)
+{
+  return read_locked (self, &self->model);
+}
+
+const Pl__Placement *
+pl_document_get_placement (PlDocument *self)
+{
+  return read_locked (self, &self->placement);
+}
+
+const Pl__Profile *
+pl_document_get_profile (PlDocument *self)
+{
+  return read_locked (self, &self->profile);
+}
+
+const Pl__RunResult *
+pl_document_get_run_result (PlDocument *self)
+{
+  return read_locked (self, &self->run_result);
+}
+
+guint
+pl_document_get_n_passes (PlDocument *self)
+{
+  const Pl__Pipeline *pipeline = read_locked (self, &self->pipeline);
+
+  return pipeline ? (guint) pipeline->n_passes : 0;
+}
+
+const Pl__Pass *
+pl_document_get_pass (PlDocument *self, guint index)
+{
+  const Pl__Pipeline *pipeline = read_locked (self, &self->pipeline);
+
+  return pipeline && index < pipeline->n_passes ? pipeline->passes[index] : NULL;
+}
+
+guint
+pl_document_get_n_stages (PlDocument *self)
+{
+  guint count;
+
+  g_mutex_lock (&self->lock);
+  count = self->summaries->len;
+  g_mutex_unlock (&self->lock);
+  return count;
+}
+
+const Pl__StageSummary *
+pl_document_get_summary (PlDocument *self, guint index)
+{
+  const Pl__StageSummary *summary;
+
+  g_mutex_lock (&self->lock);
+  summary = index < self->summaries->len ? self->summaries->pdata[index] : NULL;
+  g_mutex_unlock (&self->lock);
+  return summary;
+}
+
+PlLoadedStage *
+pl_document_peek_stage (PlDocument *self, guint index)
+{
+  PlLoadedStage *stage;
+
+  g_mutex_lock (&self->lock);
+  stage = pl_stage_cache_get (self->cache, index);
+  g_mutex_unlock (&self->lock);
+  return stage;
+}
+
+const char *
+pl_document_describe_op (PlDocument *self, const char *op)
+{
+  const Pl__Pipeline *pipeline = read_locked (self, &self->pipeline);
+
+  for (gsize i = 0; pipeline && i < pipeline->n_operators; i++)
+    if (g_str_equal (pipeline->operators[i]->name, op))
+      return pipeline->operators[i]->description;
+  return NULL;
+}
+
+const char *
+pl_document_describe_rule (PlDocument *self, const char *rule)
+{
+  const char *of_pass = NULL;
+  const Pl__Pass *pass;
+
+  for (guint i = 0; (pass = pl_document_get_pass (self, i)); i++)
+    {
+      for (gsize k = 0; k < pass->n_rules; k++)
+        if (g_str_equal (pass->rules[k]->name, rule))
+          return pass->rules[k]->description;
+      if (g_str_equal (pass->name, rule))
+        of_pass = pass->description;
+    }
+  return of_pass;
+}

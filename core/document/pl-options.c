@@ -1,0 +1,199 @@
+#include "core/document/pl-options.h"
+
+#include "core/ir/pl-type.h"
+#include "core/pl-error.h"
+
+#include <glib/gi18n.h>
+
+static ProtobufCBinaryData
+path_bytes (const char *path)
+{
+  return (ProtobufCBinaryData) { path ? strlen (path) : 0, (uint8_t *) path };
+}
+
+static void
+free_named_file (gpointer data)
+{
+  Pl__NamedFile *file = data;
+
+  g_free (file->name);
+  g_free (file->path.data);
+  g_free (file);
+}
+
+static void
+free_named_sizes (gpointer data)
+{
+  Pl__NamedSizes *sizes = data;
+
+  g_free (sizes->name);
+  g_free (sizes->sizes);
+  g_free (sizes);
+}
+
+static gpointer
+copy_named_file (gconstpointer original, gpointer data)
+{
+  Pl__NamedFile *file = g_memdup2 (original, sizeof *file);
+
+  file->name = g_strdup (file->name);
+  file->path.data = g_memdup2 (file->path.data, file->path.len);
+  return file;
+}
+
+static gpointer
+copy_named_sizes (gconstpointer original, gpointer data)
+{
+  Pl__NamedSizes *sizes = g_memdup2 (original, sizeof *sizes);
+
+  sizes->name = g_strdup (sizes->name);
+  sizes->sizes = g_memdup2 (sizes->sizes, sizes->n_sizes * sizeof *sizes->sizes);
+  return sizes;
+}
+
+static gpointer
+copy_string (gconstpointer original, gpointer data)
+{
+  return g_strdup (original);
+}
+
+PlOptions *
+pl_options_new (void)
+{
+  PlOptions *self = g_new0 (PlOptions, 1);
+
+  self->level = 3;
+  self->inputs = g_ptr_array_new_with_free_func (free_named_file);
+  self->shapes = g_ptr_array_new_with_free_func (free_named_sizes);
+  self->dims = g_ptr_array_new_with_free_func (free_named_sizes);
+  self->disabled = g_ptr_array_new_with_free_func (g_free);
+  return self;
+}
+
+PlOptions *
+pl_options_copy (const PlOptions *self)
+{
+  PlOptions *copy = g_memdup2 (self, sizeof *self);
+
+  copy->data_folder = g_strdup (self->data_folder);
+  copy->target = g_strdup (self->target);
+  copy->inputs = g_ptr_array_copy (self->inputs, copy_named_file, NULL);
+  copy->shapes = g_ptr_array_copy (self->shapes, copy_named_sizes, NULL);
+  copy->dims = g_ptr_array_copy (self->dims, copy_named_sizes, NULL);
+  copy->disabled = g_ptr_array_copy (self->disabled, copy_string, NULL);
+  return copy;
+}
+
+void
+pl_options_free (PlOptions *self)
+{
+  g_free (self->data_folder);
+  g_free (self->target);
+  g_ptr_array_unref (self->inputs);
+  g_ptr_array_unref (self->shapes);
+  g_ptr_array_unref (self->dims);
+  g_ptr_array_unref (self->disabled);
+  g_free (self);
+}
+
+/* Names and paths may both hold “=”, so the first split that leaves an existing file wins. */
+static const char *
+find_input_separator (const char *text)
+{
+  if (g_file_test (text, G_FILE_TEST_EXISTS))
+    return NULL;
+  for (const char *equals = strchr (text, '='); equals; equals = strchr (equals + 1, '='))
+    if (g_file_test (equals + 1, G_FILE_TEST_EXISTS))
+      return equals;
+  return strchr (text, '=');
+}
+
+gboolean
+pl_options_add_input (PlOptions *self, const char *text, GError **error)
+{
+  const char *equals = find_input_separator (text);
+  g_autofree char *name = g_strndup (text, equals ? (gsize) (equals - text) : 0);
+  Pl__NamedFile file = PL__NAMED_FILE__INIT;
+
+  file.name = name;
+  file.path = path_bytes (equals ? equals + 1 : text);
+  if (file.path.len == 0)
+    {
+      g_set_error (error, PL_ERROR, PL_ERROR_USAGE,
+                   _ ("“%s” names no file. Write an input as NAME=FILE, or as FILE alone."), text);
+      return FALSE;
+    }
+  g_ptr_array_add (self->inputs, copy_named_file (&file, NULL));
+  return TRUE;
+}
+
+/* Reads NAME=AxBxC. */
+static gboolean
+add_sizes (GPtrArray *list, const char *text, guint min_count, guint max_count)
+{
+  const char *equals = strrchr (text, '=');
+  g_autofree char *name = g_strndup (text, equals ? (gsize) (equals - text) : 0);
+  g_auto (GStrv) words = g_strsplit (equals ? equals + 1 : "", "x", -1);
+  Pl__NamedSizes named = PL__NAMED_SIZES__INIT;
+  gint64 sizes[PL_MAX_RANK];
+
+  named.name = name;
+  named.sizes = sizes;
+  named.n_sizes = g_strv_length (words);
+  if (!*name || named.n_sizes < min_count || named.n_sizes > max_count)
+    return FALSE;
+  for (gsize i = 0; i < named.n_sizes; i++)
+    if (!g_ascii_string_to_signed (words[i], 10, 0, G_MAXINT64, &sizes[i], NULL))
+      return FALSE;
+  g_ptr_array_add (list, copy_named_sizes (&named, NULL));
+  return TRUE;
+}
+
+gboolean
+pl_options_add_shape (PlOptions *self, const char *text, GError **error)
+{
+  if (add_sizes (self->shapes, text, 0, PL_MAX_RANK))
+    return TRUE;
+  g_set_error (error, PL_ERROR, PL_ERROR_USAGE,
+               _ ("“%s” is not a shape. Write the input’s name and its sizes, as in image=1x3x224x224."),
+               text);
+  return FALSE;
+}
+
+gboolean
+pl_options_add_dim (PlOptions *self, const char *text, GError **error)
+{
+  if (add_sizes (self->dims, text, 1, 1))
+    return TRUE;
+  g_set_error (error, PL_ERROR, PL_ERROR_USAGE,
+               _ ("“%s” does not bind a size. Write the size’s name and a number, as in batch=4."), text);
+  return FALSE;
+}
+
+void
+pl_options_disable (PlOptions *self, const char *name)
+{
+  g_ptr_array_add (self->disabled, g_strdup (name));
+}
+
+void
+pl_options_to_message (const PlOptions *self, Pl__Options *message)
+{
+  pl__options__init (message);
+  message->data_folder = path_bytes (self->data_folder);
+  message->n_inputs = self->inputs->len;
+  message->inputs = (Pl__NamedFile **) self->inputs->pdata;
+  message->seed = self->seed;
+  message->n_shapes = self->shapes->len;
+  message->shapes = (Pl__NamedSizes **) self->shapes->pdata;
+  message->n_dims = self->dims->len;
+  message->dims = (Pl__NamedSizes **) self->dims->pdata;
+  message->level = self->level;
+  message->n_disabled = self->disabled->len;
+  message->disabled = (char **) self->disabled->pdata;
+  message->threads = self->threads;
+  message->no_cache = self->no_cache;
+  message->interpret = self->interpret;
+  if (self->target)
+    message->target = self->target;
+}

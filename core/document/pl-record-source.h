@@ -1,0 +1,32 @@
+/* What answers a document's requests with records, as records.proto describes. One request at a time. */
+#pragma once
+
+#include "core/document/pl-options.h"
+
+#include <gio/gio.h>
+
+typedef struct
+{
+  /* Gets each encoded record but Done and Failure. FALSE ends the request. */
+  gboolean (*receive) (gpointer data, GBytes *packed, GError **error);
+  gpointer data;
+} PlRecordSink;
+
+typedef struct PlRecordSource PlRecordSource;
+
+struct PlRecordSource
+{
+  /* A Failure becomes @error. Summaries and origins may be sent more than once. */
+  gboolean (*request) (PlRecordSource *self, const Pl__Request *request, const PlRecordSink *sink,
+                       GCancellable *cancellable, GError **error);
+  void (*free) (PlRecordSource *self);
+};
+
+/* None of these does any work before the Open request. */
+PlRecordSource *pl_worker_source_new (const char *path, const PlOptions *options);
+PlRecordSource *pl_snapshot_source_new (const char *path);
+PlRecordSource *pl_text_source_new (const char *path);
+
+/* Whether a file that starts with these bytes is for that source. */
+gboolean pl_snapshot_source_sniff (const char *head, gsize size);
+gboolean pl_text_source_sniff (const char *head, gsize size);

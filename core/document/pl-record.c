@@ -1,0 +1,179 @@
+#include "core/document/pl-record.h"
+
+#include "core/document/pl-channel.h"
+#include "core/pl-error.h"
+
+#include <glib/gi18n.h>
+#include <zstd.h>
+
+/* Leaves room to add up any number of them. */
+#define LARGEST_FIGURE 1e30
+#define COMPRESSION_LEVEL 3
+
+Pl__Record__KindCase
+pl_record_peek_kind (GBytes *packed)
+{
+  gsize size;
+  const guint8 *data = g_bytes_get_data (packed, &size);
+
+  /* A record has one field, and the tags of the first fifteen take one byte. */
+  return size && data[0] < 0x80 ? data[0] >> 3 : PL__RECORD__KIND__NOT_SET;
+}
+
+static void
+repair_string (char **string)
+{
+  char *original = *string;
+
+  if (g_utf8_validate (original, -1, NULL))
+    return;
+  *string = g_utf8_make_valid (original, -1);
+  g_free (original);
+}
+
+static void
+repair_figure (double *figure)
+{
+  if (!(*figure >= 0 && *figure <= LARGEST_FIGURE))
+    *figure = 0;
+}
+
+/* Recurses only as deep as the schema. Repeated doubles are a model's own values, and stay as they are. */
+static void
+repair_message (ProtobufCMessage *message)
+{
+  for (guint i = 0; message && i < message->descriptor->n_fields; i++)
+    {
+      const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+      gboolean repeated = field->label == PROTOBUF_C_LABEL_REPEATED;
+      gpointer member = G_STRUCT_MEMBER_P (message, field->offset);
+      gsize count = repeated ? G_STRUCT_MEMBER (size_t, message, field->quantifier_offset) : 1;
+      gpointer values = repeated ? *(gpointer *) member : member;
+
+      if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF
+          && G_STRUCT_MEMBER (guint32, message, field->quantifier_offset) != field->id)
+        continue;
+      if (field->type == PROTOBUF_C_TYPE_DOUBLE && !repeated)
+        repair_figure (values);
+      for (gsize k = 0; field->type == PROTOBUF_C_TYPE_STRING && k < count; k++)
+        repair_string ((char **) values + k);
+      for (gsize k = 0; field->type == PROTOBUF_C_TYPE_MESSAGE && k < count; k++)
+        repair_message (((ProtobufCMessage **) values)[k]);
+    }
+}
+
+Pl__Record *
+pl_record_unpack (GBytes *packed)
+{
+  g_autoptr (Pl__Record) record =
+      pl__record__unpack (NULL, g_bytes_get_size (packed), g_bytes_get_data (packed, NULL));
+
+  if (!record || (record->kind_case && record->kind_case != pl_record_peek_kind (packed)))
+    return NULL;
+  repair_message (&record->base);
+  return g_steal_pointer (&record);
+}
+
+void
+pl_record_free (Pl__Record *record)
+{
+  pl__record__free_unpacked (record, NULL);
+}
+
+static gboolean
+are_sources (const uint32_t *indices, gsize count, const Pl__Model *model)
+{
+  for (gsize i = 0; i < count; i++)
+    if (indices[i] >= model->n_sources)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+step_fits (const Pl__Step *step, const Pl__Model *model)
+{
+  for (gsize i = 0; i < step->n_shares; i++)
+    if (!(step->shares[i] >= 0 && step->shares[i] <= 1.001))
+      return FALSE;
+  return step->n_shares == step->n_sources && are_sources (step->sources, step->n_sources, model);
+}
+
+gboolean
+pl_record_fits_model (const Pl__Record *record, const Pl__Model *model)
+{
+  gboolean fits = TRUE;
+
+  switch (record->kind_case)
+    {
+    case PL__RECORD__KIND_MODEL:
+      for (gsize i = 0; fits && i < record->model->n_unsupported; i++)
+        fits = record->model->unsupported[i]->source < record->model->n_sources;
+      return fits;
+    case PL__RECORD__KIND_PROFILE:
+      for (gsize i = 0; model && fits && i < record->profile->n_steps; i++)
+        fits = step_fits (record->profile->steps[i], model);
+      return model && fits;
+    case PL__RECORD__KIND_PLACEMENT:
+      return model && record->placement->n_nodes == model->n_sources;
+    case PL__RECORD__KIND_RUN_RESULT:
+      return model && are_sources (record->run_result->interpreted, record->run_result->n_interpreted, model);
+    default:
+      return TRUE;
+    }
+}
+
+GBytes *
+pl_record_pack (Pl__Record__KindCase kind, gconstpointer message)
+{
+  Pl__Record record = PL__RECORD__INIT;
+
+  /* The members of a oneof share one place. */
+  record.kind_case = kind;
+  record.model = (Pl__Model *) message;
+  return pl_message_pack (&record.base);
+}
+
+void
+pl_record_propagate_failure (GBytes *packed, GError **error)
+{
+  g_autoptr (Pl__Record) record = pl_record_unpack (packed);
+
+  if (record && record->kind_case == PL__RECORD__KIND_FAILURE)
+    g_set_error_literal (error, PL_ERROR,
+                         record->failure->code <= PL_ERROR_TIMEOUT ? (int) record->failure->code
+                                                                   : PL_ERROR_COMPILE,
+                         record->failure->message);
+  else
+    g_set_error_literal (error, PL_ERROR, PL_ERROR_COMPILE,
+                         _ ("The compile failed, and the record of why is damaged."));
+}
+
+GBytes *
+pl_record_compress (GBytes *packed)
+{
+  gsize size = ZSTD_compressBound (g_bytes_get_size (packed));
+  gpointer frame = g_malloc (size);
+  ZSTD_CCtx *context = ZSTD_createCCtx ();
+
+  g_assert (context != NULL);
+  ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+  ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
+  size = ZSTD_compress2 (context, frame, size, g_bytes_get_data (packed, NULL), g_bytes_get_size (packed));
+  ZSTD_freeCCtx (context);
+  g_assert (!ZSTD_isError (size));
+  return g_bytes_new_take (g_realloc (frame, size), size);
+}
+
+GBytes *
+pl_record_decompress (GBytes *frame)
+{
+  gsize frame_size;
+  gconstpointer data = g_bytes_get_data (frame, &frame_size);
+  unsigned long long size = ZSTD_getFrameContentSize (data, frame_size);
+  /* zstd's error values are above the limit too. */
+  g_autofree char *packed = size <= PL_MESSAGE_LIMIT ? g_try_malloc (size + 1) : NULL;
+
+  if (!packed || ZSTD_decompress (packed, size, data, frame_size) != size)
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&packed), size);
+}

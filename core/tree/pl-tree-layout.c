@@ -1,0 +1,334 @@
+/* Turns a stage into rows. It recurses on the depth of rows, which is bounded, never on that of the graph. */
+#include "core/tree/pl-tree-private.h"
+
+/* Of operands under a root or a statement. */
+#define MAX_LEVELS 8
+/* Statements that would lie deeper become roots. */
+#define MAX_NESTING 100
+/* What the full style may add: under one reference, and in all. */
+#define MAX_REPEATED_ROWS 100
+#define MAX_FULL_ROWS 2000000
+
+typedef struct
+{
+  PlTree *tree;
+  const PlStructure *structure;
+  PlTreeStyle style;
+
+  /* By node index. */
+  guint8 *levels;     /* above 0: shown under its only user */
+  guint *groups;      /* the module whose heading it goes under */
+  guint *unused;      /* of a region: its first member that nothing uses */
+  guint *next_unused; /* of such a member: the next */
+  PlId *searched_in;  /* the scope whose roots were last sought through this node */
+
+  /* By module. */
+  guint *headings;
+  guint *occurrences;
+
+  guint open; /* the row that new rows go under */
+  guint open_modules[PL_MAX_MODULE_DEPTH];
+  guint n_open_modules;
+} Layout;
+
+static void add_node (Layout *self, guint index);
+
+static PlRow *
+row_at (Layout *self, guint row)
+{
+  return &g_array_index (self->tree->rows, PlRow, row);
+}
+
+static guint
+next_depth (Layout *self)
+{
+  return self->open == PL_ROW_NONE ? 0 : row_at (self, self->open)->depth + 1u;
+}
+
+static gboolean
+has_row (Layout *self, guint index)
+{
+  return self->tree->row_of[index] != PL_ROW_NONE;
+}
+
+static void
+open_row (Layout *self, PlRowKind kind, PlId id, gboolean is_repeat)
+{
+  PlRow row = { .kind = kind,
+                .is_repeat = (guint8) is_repeat,
+                .depth = (guint8) next_depth (self),
+                .id = id,
+                .parent = self->open };
+
+  self->open = self->tree->rows->len;
+  g_array_append_val (self->tree->rows, row);
+}
+
+static void
+close_row (Layout *self)
+{
+  row_at (self, self->open)->end = self->tree->rows->len;
+  self->open = row_at (self, self->open)->parent;
+}
+
+static gboolean
+fits_under (Layout *self, guint index, guint user)
+{
+  const PlStructure *structure = self->structure;
+  PlId scope = structure->nodes[index]->scope;
+
+  if (pl_structure_count_users (structure, index) != 1 || structure->roles[user] & PL_ROLE_SEQUENCE
+      || structure->roles[index] & (PL_ROLE_KERNEL | PL_ROLE_CALL) || scope != structure->nodes[user]->scope)
+    return FALSE;
+  if (structure->roles[index] & PL_ROLE_REGION)
+    return self->levels[user] <= MAX_LEVELS;
+  return self->levels[user] < MAX_LEVELS - 1
+         && (scope != PL_ID_NONE || self->groups[index] == self->groups[user]);
+}
+
+/* Users first, since a node's place depends on its user's. */
+static void
+choose_roots (Layout *self)
+{
+  const PlStructure *structure = self->structure;
+
+  for (guint i = structure->n_nodes; i-- > 0;)
+    {
+      guint user = pl_structure_first_user (structure, i), module = pl_tree_module_of (self->tree, i);
+      guint scope = pl_structure_index (structure, structure->nodes[i]->scope);
+
+      if (module != PL_INDEX_NONE)
+        self->groups[i] = self->headings[module];
+      else if (user != PL_INDEX_NONE && !(structure->roles[i] & PL_ROLE_INPUT))
+        self->groups[i] = self->groups[user];
+
+      if (user != PL_INDEX_NONE && fits_under (self, i, user))
+        self->levels[i] = self->levels[user] + 1;
+      if (user == PL_INDEX_NONE && scope != PL_INDEX_NONE)
+        {
+          self->next_unused[i] = self->unused[scope];
+          self->unused[scope] = i;
+        }
+    }
+}
+
+static gboolean
+is_root (Layout *self, guint index)
+{
+  const PlStructure *structure = self->structure;
+
+  if (structure->sequence[index] != PL_INDEX_NONE)
+    return FALSE;
+  if (structure->roles[index] & PL_ROLE_LEAF)
+    return structure->roles[index] & PL_ROLE_INPUT || pl_structure_count_users (structure, index) == 0;
+  return self->levels[index] == 0;
+}
+
+/* A mention of a node whose own row is elsewhere, spelt out for @levels and until there are @limit rows. */
+static void
+add_repeat (Layout *self, guint index, guint levels, guint limit)
+{
+  const PlNode *node = self->structure->nodes[index];
+  guint8 roles = self->structure->roles[index];
+  gboolean spell_out = levels > 0 && self->tree->rows->len < limit && !(roles & PL_ROLE_SEQUENCE);
+
+  open_row (self, spell_out || roles & PL_ROLE_LEAF ? PL_ROW_NODE : PL_ROW_REFERENCE, node->id, TRUE);
+  for (guint k = 0; spell_out && k < node->n_operands; k++)
+    if (node->operands[k] != PL_ID_NONE)
+      add_repeat (self, pl_structure_index (self->structure, node->operands[k]), levels - 1, limit);
+  close_row (self);
+}
+
+static void
+add_operand (Layout *self, guint index)
+{
+  gboolean belongs_here = !is_root (self, index) && self->structure->sequence[index] == PL_INDEX_NONE;
+
+  if (belongs_here && !has_row (self, index))
+    add_node (self, index);
+  else
+    add_repeat (self, index, self->style == PL_TREE_FULL ? MAX_LEVELS : 0,
+                MIN (self->tree->rows->len + MAX_REPEATED_ROWS, MAX_FULL_ROWS));
+}
+
+/* The search for the roots of @scope passes through the regions inside it, but not through its loops, whose
+ * statements bring their own roots with them. */
+static gboolean
+is_to_be_searched (Layout *self, guint index, PlId scope)
+{
+  const PlStructure *structure = self->structure;
+  PlId own_scope;
+
+  if (index == PL_INDEX_NONE || has_row (self, index) || self->searched_in[index] == scope)
+    return FALSE;
+  own_scope = structure->nodes[index]->scope;
+  if (own_scope != scope)
+    return own_scope != PL_ID_NONE && self->searched_in[pl_structure_index (structure, own_scope)] == scope;
+  return structure->sequence[index] == PL_INDEX_NONE;
+}
+
+/* Adds the roots that @statement needs from its own scope, in execution order. */
+static void
+add_roots_before (Layout *self, guint statement)
+{
+  typedef struct
+  {
+    guint index, next;
+  } Visit;
+
+  const PlStructure *structure = self->structure;
+  PlId scope = structure->nodes[statement]->scope;
+  g_autoptr (GArray) stack = NULL;
+
+  if (scope == PL_ID_NONE || self->tree->stage->is_listing)
+    return;
+  stack = g_array_new (FALSE, FALSE, sizeof (Visit));
+  g_array_append_vals (stack, &(Visit) { statement, 0 }, 1);
+  while (stack->len)
+    {
+      Visit *top = &g_array_index (stack, Visit, stack->len - 1);
+      guint index = top->index;
+      const PlNode *node = structure->nodes[index];
+      gboolean is_loop =
+          node->scope == scope
+          && (structure->roles[index] & (PL_ROLE_SEQUENCE | PL_ROLE_REGION)) == PL_ROLE_SEQUENCE;
+
+      self->searched_in[index] = scope;
+      if (!is_loop && top->next < node->n_operands)
+        {
+          guint operand = pl_structure_index (structure, node->operands[top->next++]);
+
+          if (is_to_be_searched (self, operand, scope))
+            g_array_append_vals (stack, &(Visit) { operand, 0 }, 1);
+          continue;
+        }
+      g_array_set_size (stack, stack->len - 1);
+      if (index != statement && node->scope == scope && is_root (self, index) && !has_row (self, index))
+        add_node (self, index);
+    }
+}
+
+static void
+add_statement (Layout *self, guint index)
+{
+  add_roots_before (self, index);
+  if (!has_row (self, index))
+    add_node (self, index);
+}
+
+static void
+add_statements (Layout *self, guint sequence)
+{
+  const PlNode *node = self->structure->nodes[sequence];
+  gboolean has_room = next_depth (self) < MAX_NESTING;
+
+  for (guint i = self->unused[sequence]; has_room && i != PL_INDEX_NONE; i = self->next_unused[i])
+    add_statement (self, i);
+  for (guint k = 0; k < node->n_operands; k++)
+    {
+      guint operand = pl_structure_index (self->structure, node->operands[k]);
+
+      if (operand == PL_INDEX_NONE)
+        continue;
+      if (has_room && self->structure->sequence[operand] == sequence && !has_row (self, operand))
+        add_statement (self, operand);
+      else
+        add_operand (self, operand);
+    }
+}
+
+static void
+add_node (Layout *self, guint index)
+{
+  const PlNode *node = self->structure->nodes[index];
+  guint8 roles = self->structure->roles[index];
+
+  self->tree->row_of[index] = self->tree->rows->len;
+  open_row (self, roles & PL_ROLE_KERNEL ? PL_ROW_KERNEL : PL_ROW_NODE, node->id, FALSE);
+  if (roles & PL_ROLE_SEQUENCE)
+    add_statements (self, index);
+  /* A line of a listing names its own operands. */
+  for (guint k = 0; !(roles & PL_ROLE_SEQUENCE) && !self->tree->stage->is_listing && k < node->n_operands;
+       k++)
+    if (node->operands[k] != PL_ID_NONE)
+      add_operand (self, pl_structure_index (self->structure, node->operands[k]));
+  close_row (self);
+}
+
+/* Closes and opens headings until the rows that follow lie in @group. */
+static void
+enter_group (Layout *self, guint group)
+{
+  guint chain[PL_MAX_MODULE_DEPTH], length = 0, shared = 0;
+
+  for (guint module = group; module != PL_MODULE_ROOT;
+       module = self->headings[self->tree->modules->modules[module].parent])
+    chain[length++] = module;
+  while (shared < MIN (length, self->n_open_modules)
+         && self->open_modules[shared] == chain[length - 1 - shared])
+    shared++;
+  for (; self->n_open_modules > shared; self->n_open_modules--)
+    close_row (self);
+  while (self->n_open_modules < length)
+    {
+      guint module = chain[length - 1 - self->n_open_modules];
+      PlHeading heading = { self->tree->rows->len, module, self->occurrences[module]++ };
+
+      g_array_append_val (self->tree->headings, heading);
+      open_row (self, PL_ROW_MODULE, PL_ID_NONE, FALSE);
+      self->open_modules[self->n_open_modules++] = module;
+    }
+}
+
+static void
+add_top_level (Layout *self)
+{
+  const PlStructure *structure = self->structure;
+
+  for (guint i = 0; i < structure->n_nodes; i++)
+    if (structure->nodes[i]->scope == PL_ID_NONE && is_root (self, i) && !has_row (self, i))
+      {
+        enter_group (self, self->groups[i]);
+        add_node (self, i);
+      }
+  enter_group (self, PL_MODULE_ROOT);
+
+  /* Whatever was nested too deeply, or in a way that no compiler would, is still shown. */
+  for (guint i = 0; i < structure->n_nodes; i++)
+    if (!has_row (self, i))
+      add_node (self, i);
+}
+
+static void
+mark_last_children (Layout *self)
+{
+  for (guint i = 0; i < self->tree->rows->len; i++)
+    {
+      PlRow *row = row_at (self, i);
+
+      row->is_last =
+          row->end == (row->parent == PL_ROW_NONE ? self->tree->rows->len : row_at (self, row->parent)->end);
+    }
+}
+
+void
+pl_tree_lay_out (PlTree *tree, PlTreeStyle style, const PlNode *kernel)
+{
+  guint n_nodes = tree->structure->n_nodes;
+  g_autofree guint8 *levels = g_new0 (guint8, n_nodes + 1);
+  g_autofree guint *groups = g_new0 (guint, n_nodes + 1);
+  g_autofree guint *unused = pl_indices_new (n_nodes);
+  g_autofree guint *next_unused = pl_indices_new (n_nodes);
+  g_autofree PlId *searched_in = g_new0 (PlId, n_nodes + 1);
+  g_autofree guint *headings = pl_tree_choose_headings (tree);
+  g_autofree guint *occurrences = g_new0 (guint, tree->modules->n_modules);
+  Layout layout = { tree,        tree->structure, style,    levels,      groups,     unused,
+                    next_unused, searched_in,     headings, occurrences, PL_ROW_NONE };
+
+  choose_roots (&layout);
+  if (kernel)
+    add_node (&layout, pl_structure_index (tree->structure, kernel->id));
+  else
+    add_top_level (&layout);
+  mark_last_children (&layout);
+}
