@@ -1,2 +1,4 @@
 subdir('cli')
 subdir('window')
+
+executable('passlens', 'window/main.c', dependencies: window_dep, install: true)

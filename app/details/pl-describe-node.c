@@ -1,0 +1,256 @@
+#include "app/details/pl-describe.h"
+#include "app/details/pl-sheet.h"
+#include "app/widgets/pl-format.h"
+#include "core/diff/pl-history.h"
+#include "core/ir/pl-text.h"
+#include "core/profile/pl-placement.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  GtkBox *sheet;
+  PlSession *session;
+  PlDocument *document;
+  PlTree *tree;
+  PlLoadedStage *stage; /* that holds the node: the tree's, or the one before if the pass removed it */
+  const PlNode *node;
+  gboolean is_removed;
+} Subject;
+
+static void
+add_heading (const Subject *subject)
+{
+  const PlNode *node = subject->node;
+  g_autofree char *title = g_strdup_printf ("[%u] %s", node->id, node->op->name);
+
+  pl_sheet_add_title (subject->sheet, subject->stage->is_listing ? node->op->name : title);
+  if (subject->is_removed)
+    pl_sheet_add_text (subject->sheet, _ ("This pass removed it."), "warning");
+  if (subject->stage->is_listing)
+    pl_sheet_add_code (subject->sheet, node->label);
+  else
+    {
+      pl_sheet_add_text (subject->sheet, node->label, "code");
+      pl_sheet_add_code (subject->sheet, node->type->kind == PL_KIND_UNKNOWN ? NULL : node->type->text);
+    }
+  pl_sheet_add_text (subject->sheet, pl_document_describe_op (subject->document, node->op->name), "dim-label");
+}
+
+void
+pl_describe_time (GtkBox *sheet, PlHeat *heat, double ms)
+{
+  g_autofree char *time = NULL, *share = NULL;
+
+  if (ms <= 0)
+    return;
+  time = pl_format_ms (ms);
+  share = pl_format_share (ms / pl_heat_get_total_ms (heat));
+  pl_sheet_add_section (sheet, _ ("Time"));
+  pl_sheet_add_field (sheet, _ ("In one run"), time, FALSE);
+  pl_sheet_add_field (sheet, _ ("Share of the run"), share, FALSE);
+}
+
+static void
+add_time (const Subject *subject)
+{
+  PlHeat *heat = pl_session_get_heat (subject->session);
+  double ms = heat && !subject->is_removed ? pl_heat_get_node_ms (heat, subject->node->id) : 0;
+
+  if (ms <= 0)
+    return;
+  pl_describe_time (subject->sheet, heat, ms);
+  pl_sheet_add_text (subject->sheet,
+                     pl_heat_is_measured (heat, subject->node->id) ? _ ("Measured.")
+                                                                   : _ ("Its part of a kernel’s measured time."),
+                     "note");
+}
+
+static void
+add_work (const Subject *subject)
+{
+  const PlNode *node = subject->node;
+  g_autofree char *flops = node->flops > 0 ? pl_format_quantity (node->flops) : NULL;
+  g_autofree char *bytes = node->bytes >= 1 && node->bytes < 1e18 ? g_format_size ((guint64) node->bytes) : NULL;
+
+  if (flops || bytes)
+    pl_sheet_add_section (subject->sheet, _ ("Estimated Work"));
+  pl_sheet_add_field (subject->sheet, _ ("Operations"), flops, FALSE);
+  pl_sheet_add_field (subject->sheet, _ ("Read and written"), bytes, FALSE);
+}
+
+static void
+add_placement (const Subject *subject)
+{
+  const Pl__Placement *placement = pl_session_get_placement (subject->session);
+  const Pl__Placed *placed = placement ? pl_placement_find (placement, subject->stage, subject->node) : NULL;
+  g_autofree char *text = NULL;
+
+  if (!placed)
+    return;
+  pl_sheet_add_section (subject->sheet, _ ("Placement"));
+  switch (pl_placement_classify (placement, placed))
+    {
+    case PL_PLACED_OFFLOADED:
+      text = g_strdup_printf (_ ("Offloaded to %s"), placed->device);
+      pl_sheet_add_text (subject->sheet, text, NULL);
+      pl_sheet_add_text (subject->sheet, placement->device_name, "note");
+      break;
+    case PL_PLACED_FALLBACK:
+      text = pl_format_sentence (placed->reason);
+      pl_sheet_add_text (subject->sheet, _ ("Falls back to the CPU"), "warning");
+      pl_sheet_add_text (subject->sheet, text, NULL);
+      break;
+    default:
+      pl_sheet_add_text (subject->sheet, _ ("Folded away before the run"), NULL);
+      break;
+    }
+}
+
+static void
+add_attributes (const Subject *subject)
+{
+  const PlNode *node = subject->node;
+  g_autoptr (GString) value = g_string_new (NULL);
+
+  if (node->n_attrs)
+    pl_sheet_add_section (subject->sheet, _ ("Attributes"));
+  for (guint i = 0; i < MIN (node->n_attrs, PL_SHEET_MAX_ITEMS); i++)
+    {
+      pl_text_print_value (&node->attrs[i], node->attrs[i].length > 64, g_string_truncate (value, 0));
+      pl_sheet_add_field (subject->sheet, node->attrs[i].name, value->str, TRUE);
+    }
+  pl_sheet_add_remainder (subject->sheet, node->n_attrs);
+}
+
+static void
+add_node_link (const Subject *subject, const PlNode *node)
+{
+  gboolean has_type = node->type->kind != PL_KIND_UNKNOWN && node->type->kind != PL_KIND_VOID;
+  g_autofree char *text = subject->stage->is_listing && node->label
+                              ? g_strdup (node->label)
+                              : g_strdup_printf ("[%u] %s %s", node->id, node->op->name, node->label ? node->label : "");
+
+  pl_sheet_add_link (subject->sheet, g_strchomp (text), has_type && !subject->stage->is_listing ? node->type->text : NULL,
+                     "win.jump-to-node", node->id);
+}
+
+static void
+add_nodes (const Subject *subject, const char *title, const PlId *ids, guint n_ids)
+{
+  if (n_ids)
+    pl_sheet_add_section (subject->sheet, title);
+  for (guint i = 0; i < MIN (n_ids, PL_SHEET_MAX_ITEMS); i++)
+    {
+      const PlNode *node = pl_stage_get (subject->stage->nodes, ids[i]);
+
+      if (node)
+        add_node_link (subject, node);
+      else
+        pl_sheet_add_text (subject->sheet, _ ("left out"), "note");
+    }
+  pl_sheet_add_remainder (subject->sheet, n_ids);
+}
+
+static void
+add_neighbours (const Subject *subject)
+{
+  const PlNode *kernel = pl_loaded_stage_get_kernel (subject->stage, subject->node);
+  guint n_users = 0;
+  const PlId *users = subject->is_removed ? NULL : pl_tree_get_users (subject->tree, subject->node->id, &n_users);
+
+  add_nodes (subject, _ ("Operands"), subject->node->operands, subject->node->n_operands);
+  add_nodes (subject, _ ("Users"), users, n_users);
+  if (kernel && kernel->id == subject->node->scope)
+    add_nodes (subject, _ ("In Kernel"), &kernel->id, 1);
+}
+
+static void
+add_origins (const Subject *subject)
+{
+  g_autoptr (GArray) sources = pl_loaded_stage_get_sources (subject->stage, subject->node);
+
+  if (sources->len)
+    pl_sheet_add_section (subject->sheet, _ ("From the Model’s Nodes"));
+  for (guint i = 0; i < MIN (sources->len, PL_SHEET_MAX_ITEMS); i++)
+    {
+      guint index = g_array_index (sources, guint32, i);
+      const Pl__Source *source = subject->stage->model->sources[index];
+
+      pl_sheet_add_link (subject->sheet, source->name, g_str_has_suffix (source->name, source->op) ? NULL : source->op,
+                         "win.jump-to-source", index);
+    }
+  pl_sheet_add_remainder (subject->sheet, sources->len);
+}
+
+static char *
+print_history_entry (const PlHistoryEntry *entry)
+{
+  if (entry->kind == PL_CHANGE_ADDED)
+    return g_strdup_printf (_ ("Made by %s"), entry->rule);
+  if (entry->kind == PL_CHANGE_REMOVED)
+    return g_strdup_printf (_ ("Removed by %s"), entry->rule);
+  return g_strdup_printf (_ ("Changed by %s"), entry->rule);
+}
+
+static void
+add_history (const Subject *subject)
+{
+  g_autoptr (GArray) history
+      = pl_history_new (subject->document, pl_tree_get_stage (subject->tree)->index, subject->node->id);
+
+  if (history->len)
+    pl_sheet_add_section (subject->sheet, _ ("History"));
+  for (guint i = 0; i < MIN (history->len, PL_SHEET_MAX_ITEMS); i++)
+    {
+      const PlHistoryEntry *entry = &g_array_index (history, PlHistoryEntry, i);
+      const char *pass = pl_document_get_pass (subject->document, entry->stage)->name;
+      g_autofree char *text = print_history_entry (entry);
+      g_autofree char *where = g_str_equal (pass, entry->rule) ? NULL : g_strdup_printf (_ ("in pass %s"), pass);
+
+      pl_sheet_add_link (subject->sheet, text, where, "win.jump-to-stage", entry->stage);
+      if (i == 0)
+        pl_sheet_add_text (subject->sheet, pl_document_describe_rule (subject->document, entry->rule), "note");
+    }
+  pl_sheet_add_remainder (subject->sheet, history->len);
+}
+
+static void
+add_remarks (const Subject *subject)
+{
+  const PlLoadedStage *stage = pl_tree_get_stage (subject->tree);
+  guint n_found = 0;
+
+  for (guint i = 0; i < stage->n_remarks; i++)
+    {
+      g_autofree char *text = NULL;
+
+      if (stage->remarks[i].node != subject->node->id || n_found++ >= PL_SHEET_MAX_ITEMS)
+        continue;
+      if (n_found == 1)
+        pl_sheet_add_section (subject->sheet, _ ("Remarks"));
+      text = pl_format_sentence (stage->remarks[i].text);
+      pl_sheet_add_text (subject->sheet, text, NULL);
+      pl_sheet_add_text (subject->sheet, stage->remarks[i].rule, "note");
+    }
+  pl_sheet_add_remainder (subject->sheet, n_found);
+}
+
+void
+pl_describe_node (GtkBox *sheet, PlSession *session)
+{
+  Subject subject = { sheet, session, pl_session_get_document (session), pl_session_get_tree (session) };
+
+  subject.node = pl_session_get_selected_node (session, &subject.stage);
+  subject.is_removed = subject.stage != pl_tree_get_stage (subject.tree);
+
+  add_heading (&subject);
+  add_time (&subject);
+  add_placement (&subject);
+  add_remarks (&subject);
+  add_attributes (&subject);
+  add_origins (&subject);
+  add_neighbours (&subject);
+  add_history (&subject);
+  add_work (&subject);
+}

@@ -1,0 +1,121 @@
+#include "app/details/pl-describe.h"
+#include "app/details/pl-sheet.h"
+#include "app/widgets/pl-format.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_count (GtkBox *sheet, const char *name, guint count)
+{
+  g_autofree char *text = g_strdup_printf ("%'u", count);
+
+  pl_sheet_add_field (sheet, name, text, FALSE);
+}
+
+static void
+add_rules (GtkBox *sheet, PlDocument *document, const PlLoadedStage *stage)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) rules = g_ptr_array_new ();
+
+  for (guint i = 0; i < stage->n_rewrites; i++)
+    {
+      gpointer rule = (gpointer) stage->rewrites[i].rule;
+
+      if (g_hash_table_insert (counts, rule, GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, rule)) + 1)))
+        g_ptr_array_add (rules, rule);
+    }
+
+  if (rules->len)
+    pl_sheet_add_section (sheet, _ ("Rules Applied"));
+  for (guint i = 0; i < MIN (rules->len, PL_SHEET_MAX_ITEMS); i++)
+    {
+      add_count (sheet, rules->pdata[i], GPOINTER_TO_UINT (g_hash_table_lookup (counts, rules->pdata[i])));
+      pl_sheet_add_text (sheet, pl_document_describe_rule (document, rules->pdata[i]), "note");
+    }
+  pl_sheet_add_remainder (sheet, rules->len);
+}
+
+static void
+add_remarks (GtkBox *sheet, const PlLoadedStage *stage)
+{
+  if (stage->n_remarks)
+    pl_sheet_add_section (sheet, _ ("Remarks"));
+  for (guint i = 0; i < MIN (stage->n_remarks, PL_SHEET_MAX_ITEMS); i++)
+    {
+      const PlNode *node = pl_stage_get (stage->nodes, stage->remarks[i].node);
+      g_autofree char *name = node ? g_strdup_printf ("[%u] %s", node->id, node->op->name) : NULL;
+      g_autofree char *text = pl_format_sentence (stage->remarks[i].text);
+
+      if (node)
+        pl_sheet_add_link (sheet, name, text, "win.jump-to-node", node->id);
+      else
+        pl_sheet_add_text (sheet, text, "note");
+    }
+  pl_sheet_add_remainder (sheet, stage->n_remarks);
+}
+
+static void
+add_ports (GtkBox *sheet, const char *title, Pl__Port *const *ports, gsize n_ports)
+{
+  if (n_ports)
+    pl_sheet_add_section (sheet, title);
+  for (gsize i = 0; i < MIN (n_ports, PL_SHEET_MAX_ITEMS); i++)
+    {
+      pl_sheet_add_text (sheet, ports[i]->name, NULL);
+      pl_sheet_add_code (sheet, ports[i]->type);
+    }
+  pl_sheet_add_remainder (sheet, (guint) n_ports);
+}
+
+static void
+add_unsupported (GtkBox *sheet, const Pl__Model *model)
+{
+  if (model->n_unsupported)
+    pl_sheet_add_section (sheet, _ ("Unsupported"));
+  for (gsize i = 0; i < MIN (model->n_unsupported, PL_SHEET_MAX_ITEMS); i++)
+    {
+      const Pl__Blocker *blocker = model->unsupported[i];
+
+      pl_sheet_add_link (sheet, model->sources[blocker->source]->name, blocker->reason, "win.jump-to-source",
+                         blocker->source);
+    }
+  pl_sheet_add_remainder (sheet, (guint) model->n_unsupported);
+}
+
+static void
+add_model (GtkBox *sheet, const Pl__Model *model)
+{
+  g_autofree char *weights = model->weight_bytes ? g_format_size (model->weight_bytes) : NULL;
+
+  if (!model->n_sources)
+    return;
+  pl_sheet_add_section (sheet, _ ("Model"));
+  add_count (sheet, _ ("Nodes in the file"), (guint) model->n_sources);
+  pl_sheet_add_field (sheet, _ ("Weights"), weights, FALSE);
+  pl_sheet_add_field (sheet, _ ("Made by"), model->producer, FALSE);
+}
+
+void
+pl_describe_pass (GtkBox *sheet, PlSession *session)
+{
+  PlDocument *document = pl_session_get_document (session);
+  const PlLoadedStage *stage = pl_tree_get_stage (pl_session_get_tree (session));
+  const Pl__StageSummary *summary = pl_document_get_summary (document, stage->index);
+  g_autofree char *time = pl_format_ms (summary->ms);
+  g_autofree char *description = pl_format_sentence (stage->pass->description);
+
+  pl_sheet_add_title (sheet, stage->pass->name);
+  pl_sheet_add_text (sheet, description, "dim-label");
+  pl_sheet_add_section (sheet, _ ("Pass"));
+  add_count (sheet, _ ("Nodes afterwards"), summary->nodes);
+  if (summary->rewrites)
+    add_count (sheet, _ ("Rewrites"), summary->rewrites);
+  pl_sheet_add_field (sheet, _ ("Took"), time, FALSE);
+  add_unsupported (sheet, stage->model);
+  add_rules (sheet, document, stage);
+  add_remarks (sheet, stage);
+  add_model (sheet, stage->model);
+  add_ports (sheet, _ ("Inputs"), stage->model->inputs, stage->model->n_inputs);
+  add_ports (sheet, _ ("Outputs"), stage->model->outputs, stage->model->n_outputs);
+}

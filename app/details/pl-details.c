@@ -1,0 +1,88 @@
+#include "app/details/pl-details.h"
+
+#include "app/details/pl-describe.h"
+#include "app/details/pl-sheet.h"
+#include "app/widgets/pl-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _PlDetails
+{
+  AdwBin parent_instance;
+
+  GtkScrolledWindow *scroller;
+  GtkBox *sheet;
+  PlSession *session;
+};
+
+G_DEFINE_FINAL_TYPE (PlDetails, pl_details, ADW_TYPE_BIN)
+
+static void
+describe_module (PlDetails *self, guint row)
+{
+  PlHeat *heat = pl_session_get_heat (self->session);
+
+  pl_sheet_add_title (self->sheet, pl_tree_get_module (pl_session_get_tree (self->session), row));
+  pl_sheet_add_text (self->sheet, _ ("A module of the model, found from the names of its nodes."), "dim-label");
+  if (heat)
+    pl_describe_time (self->sheet, heat, pl_heat_get_row_ms (heat, row));
+}
+
+static void
+update (PlDetails *self)
+{
+  if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || !pl_session_get_tree (self->session))
+    return;
+
+  pl_box_clear (self->sheet);
+  if (pl_session_get_selected_node (self->session, NULL))
+    pl_describe_node (self->sheet, self->session);
+  else if (pl_session_get_selected_row (self->session) != PL_ROW_NONE)
+    describe_module (self, pl_session_get_selected_row (self->session));
+  else
+    pl_describe_pass (self->sheet, self->session);
+}
+
+static void
+selection_changed (PlDetails *self, gboolean chosen)
+{
+  update (self);
+  if (chosen)
+    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+void
+pl_details_set_session (PlDetails *self, PlSession *session)
+{
+  self->session = g_object_ref (session);
+  pl_session_watch (session, "selection-changed", selection_changed, self);
+  pl_session_watch (session, "results-changed", update, self);
+}
+
+static void
+pl_details_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_DETAILS);
+  g_clear_object (&PL_DETAILS (object)->session);
+  G_OBJECT_CLASS (pl_details_parent_class)->dispose (object);
+}
+
+static void
+pl_details_class_init (PlDetailsClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = pl_details_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/details/pl-details.ui");
+  gtk_widget_class_bind_template_child (widget_class, PlDetails, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PlDetails, sheet);
+  gtk_widget_class_bind_template_callback (widget_class, update);
+}
+
+static void
+pl_details_init (PlDetails *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,11 @@
+/* What ran on the accelerator, and the fallbacks by reason. */
+#pragma once
+
+#include "app/session/pl-session.h"
+
+#include <adwaita.h>
+
+#define PL_TYPE_OFFLOAD_VIEW (pl_offload_view_get_type ())
+G_DECLARE_FINAL_TYPE (PlOffloadView, pl_offload_view, PL, OFFLOAD_VIEW, AdwBin)
+
+void pl_offload_view_set_session (PlOffloadView *self, PlSession *session);

@@ -1,0 +1,191 @@
+/* A new document is opened, run to the wanted pass and read before it replaces the old one. */
+#include "app/session/pl-input-choices.h"
+#include "app/session/pl-session-private.h"
+
+#include <glib/gi18n.h>
+
+static void begin_opening (PlSession *self, const char *path, const PlOptions *options, PlOpening opening);
+
+void
+pl_session_abandon_opening (PlSession *self)
+{
+  g_cancellable_cancel (self->opening.cancellable);
+  g_clear_object (&self->opening.cancellable);
+  g_clear_object (&self->opening.document);
+}
+
+static void
+end_opening (PlSession *self, GObject *document)
+{
+  if (PL_DOCUMENT (document) == self->opening.document)
+    pl_session_abandon_opening (self);
+  pl_session_end_job (self);
+  g_object_unref (self);
+}
+
+static void
+take_over (PlSession *self, PlTree *tree)
+{
+  PlOpening opening = self->opening;
+  const PlOptions *options = pl_document_get_options (opening.document);
+
+  self->opening.document = NULL;
+  pl_session_abandon_opening (self);
+  if (opening.has_new_inputs)
+    pl_input_choices_remember (pl_document_get_path (opening.document), options);
+  self->has_chosen_inputs = opening.has_new_inputs || opening.has_recalled_inputs
+                            || pl_input_choices_are_made (options)
+                            || (opening.is_recompile && self->has_chosen_inputs);
+  pl_session_replace_document (self, opening.document, pl_tree_ref (tree), opening.failed_pass);
+  if (opening.then_run && opening.failed_pass == PL_STAGE_NONE)
+    pl_session_run (self);
+}
+
+static void
+first_tree_loaded (GObject *source, GAsyncResult *result, gpointer data)
+{
+  PlSession *self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PlTree) tree = pl_document_load_tree_finish (PL_DOCUMENT (source), result, &error);
+
+  if (PL_DOCUMENT (source) == self->opening.document)
+    {
+      if (tree)
+        take_over (self, tree);
+      else
+        pl_session_report (self, error);
+    }
+  end_opening (self, source);
+}
+
+/* Another target may have other passes, so the name decides. */
+static guint
+find_first_stage (PlSession *self)
+{
+  PlDocument *document = self->opening.document;
+
+  for (guint i = 0; self->opening.is_recompile && i < pl_document_get_n_passes (document); i++)
+    {
+      guint index = (self->wanted + i) % pl_document_get_n_passes (document);
+
+      if (g_str_equal (pl_document_get_pass (document, index)->name,
+                       pl_document_get_pass (self->document, self->wanted)->name))
+        return index;
+    }
+  return 0;
+}
+
+static void
+caught_up (GObject *source, GAsyncResult *result, gpointer data)
+{
+  PlSession *self = data;
+  PlDocument *document = PL_DOCUMENT (source);
+  g_autoptr (GError) error = NULL;
+  gboolean ok = pl_document_finish (document, result, &error);
+
+  if (document != self->opening.document)
+    {
+      end_opening (self, source);
+      return;
+    }
+  if (!ok)
+    {
+      self->opening.failed_pass = pl_document_get_n_stages (document);
+      pl_session_report (self, error);
+    }
+  pl_document_load_tree_async (document, MIN (find_first_stage (self), pl_document_get_n_stages (document) - 1),
+                               self->opening.cancellable, first_tree_loaded, self);
+}
+
+/* A remembered file may be gone, or the model may have changed. Neither may lock the user out. */
+static void
+reopen_without_inputs (PlSession *self)
+{
+  g_autoptr (PlDocument) failed = g_object_ref (self->opening.document);
+  g_autoptr (PlOptions) options = pl_options_copy (pl_document_get_options (failed));
+
+  pl_input_choices_clear (options);
+  begin_opening (self, pl_document_get_path (failed), options, (PlOpening){ .has_dropped_inputs = TRUE });
+}
+
+static void
+opened (GObject *source, GAsyncResult *result, gpointer data)
+{
+  PlSession *self = data;
+  PlDocument *document = PL_DOCUMENT (source);
+  g_autoptr (GError) error = NULL;
+  gboolean ok = pl_document_finish (document, result, &error);
+
+  if (document != self->opening.document)
+    end_opening (self, source);
+  else if (ok)
+    {
+      if (self->opening.has_dropped_inputs)
+        g_signal_emit_by_name (self, "notice",
+                               _ ("The inputs last used with this model no longer fit it, so they were set aside."));
+      pl_document_run_to_async (document, find_first_stage (self), self->opening.cancellable, caught_up, self);
+    }
+  else
+    {
+      if (self->opening.has_recalled_inputs)
+        reopen_without_inputs (self);
+      else
+        pl_session_report (self, error);
+      end_opening (self, source);
+    }
+}
+
+static void
+begin_opening (PlSession *self, const char *path, const PlOptions *options, PlOpening opening)
+{
+  opening.document = pl_document_new (path, options);
+  opening.cancellable = g_cancellable_new ();
+  opening.failed_pass = PL_STAGE_NONE;
+  pl_session_abandon_opening (self);
+  self->opening = opening;
+
+  g_signal_emit_by_name (self, "opening");
+  pl_session_listen (self, opening.document);
+  pl_session_begin_job (self, _ ("opening the file"));
+  pl_document_open_async (opening.document, opening.cancellable, opened, g_object_ref (self));
+}
+
+void
+pl_session_open (PlSession *self, const char *path, const PlOptions *options)
+{
+  g_autoptr (PlOptions) chosen = options ? pl_options_copy (options) : pl_options_new ();
+  gboolean recalled = !pl_input_choices_are_made (chosen) && pl_input_choices_recall (path, chosen);
+
+  begin_opening (self, path, chosen, (PlOpening){ .has_recalled_inputs = recalled });
+}
+
+void
+pl_session_set_target (PlSession *self, const char *target)
+{
+  g_autoptr (PlOptions) options = NULL;
+
+  g_return_if_fail (self->document != NULL);
+
+  if (g_str_equal (target, pl_session_get_target (self)))
+    return;
+  options = pl_options_copy (pl_document_get_options (self->document));
+  g_free (options->target);
+  options->target = g_str_equal (target, "cpu") ? NULL : g_strdup (target);
+  begin_opening (self, pl_document_get_path (self->document), options, (PlOpening){ .is_recompile = TRUE });
+}
+
+void
+pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_run)
+{
+  g_return_if_fail (self->document != NULL);
+
+  begin_opening (self, pl_document_get_path (self->document), options,
+                 (PlOpening){ .is_recompile = TRUE, .has_new_inputs = TRUE, .then_run = then_run });
+}
+
+gboolean
+pl_session_needs_inputs (PlSession *self)
+{
+  return self->document && !self->has_chosen_inputs
+         && pl_model_has_open_sizes (pl_document_get_model (self->document));
+}

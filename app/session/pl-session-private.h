@@ -1,0 +1,70 @@
+#pragma once
+
+#include "app/session/pl-session.h"
+
+/* A row of a stage's tree, or else a node of the file. */
+typedef struct
+{
+  guint stage;
+  guint row;
+  guint source;
+} PlPlace;
+
+#define PL_SOURCE_NONE G_MAXUINT
+#define PL_PLACE_NONE ((PlPlace){ PL_STAGE_NONE, PL_ROW_NONE, PL_SOURCE_NONE })
+
+/* A document on its way to replacing the present one. */
+typedef struct
+{
+  PlDocument *document;
+  GCancellable *cancellable;
+  gboolean is_recompile;
+  gboolean has_recalled_inputs;
+  gboolean has_dropped_inputs;
+  gboolean has_new_inputs;
+  gboolean then_run;
+  guint failed_pass;
+} PlOpening;
+
+struct _PlSession
+{
+  GObject parent_instance;
+
+  PlDocument *document;
+  PlTree *tree;
+  PlHeat *heat;
+  PlDiff *diff;
+  gboolean has_chosen_inputs;
+
+  PlOpening opening;
+  GCancellable *cancellable; /* of all work on the document */
+  guint n_jobs;
+  guint wanted;
+  guint failed_pass;
+  gboolean wants_diff;
+  gboolean is_loading_tree;
+  gboolean is_loading_diff;
+  gboolean is_running;
+  guint first_pass, last_pass; /* that the work under way runs */
+  char *activity;
+
+  guint row;
+  PlId removed; /* a selected node of the stage before, for which the row only stands in */
+  /* Where the user made the selection. Each stage takes its own from here, so that it does not drift. */
+  PlTree *anchor_tree;
+  guint anchor_row;
+  PlPlace destination; /* to select when its stage arrives */
+  GArray *trails[2];   /* of PlPlace: backwards, forwards */
+};
+
+void pl_session_begin_job (PlSession *self, const char *activity);
+void pl_session_end_job (PlSession *self);
+void pl_session_report (PlSession *self, const GError *error);
+void pl_session_listen (PlSession *self, PlDocument *document);
+/* Takes the references. */
+void pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree, guint failed_pass);
+void pl_session_abandon_opening (PlSession *self);
+
+/* For a tree that has just arrived. These emit nothing; the first tells whether the user chose the row. */
+gboolean pl_session_carry_selection (PlSession *self);
+void pl_session_reset_selection (PlSession *self, guint source);

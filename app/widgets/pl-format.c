@@ -1,0 +1,68 @@
+#include "app/widgets/pl-format.h"
+
+#include "core/pl-string.h"
+
+#include <glib/gi18n.h>
+
+static int
+count_decimals (double value)
+{
+  return value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+}
+
+char *
+pl_format_ms (double ms)
+{
+  if (ms >= 999.5)
+    return g_strdup_printf (_ ("%.*f s"), count_decimals (ms / 1000), ms / 1000);
+  if (ms >= 0.9995)
+    return g_strdup_printf (_ ("%.*f ms"), count_decimals (ms), ms);
+  return g_strdup_printf (_ ("%.*f µs"), MIN (1, count_decimals (ms * 1000)), ms * 1000);
+}
+
+char *
+pl_format_share (double share)
+{
+  if (share > 0 && share < 0.0005)
+    return g_strdup_printf (_ ("<%.1f%%"), 0.1);
+  return g_strdup_printf (_ ("%.*f%%"), share >= 0.9995 || share <= 0 ? 0 : 1, share * 100);
+}
+
+char *
+pl_format_quantity (double quantity)
+{
+  static const char *const prefixes[] = { "", " k", " M", " G", " T" };
+  guint i = 0;
+
+  for (; quantity >= 999.5 && i + 1 < G_N_ELEMENTS (prefixes); i++)
+    quantity /= 1000;
+  return g_strdup_printf ("%.*f%s", i ? count_decimals (quantity) : 0, quantity, prefixes[i]);
+}
+
+char *
+pl_format_change (gint64 change)
+{
+  return g_strdup_printf ("%s%'" G_GINT64_FORMAT, change < 0 ? "−" : "+", ABS (change));
+}
+
+char *
+pl_format_sentence (const char *phrase)
+{
+  g_autofree char *text = pl_string_printable (phrase);
+  GString *sentence = g_string_new (NULL);
+
+  if (*text)
+    {
+      g_string_append_unichar (sentence, g_unichar_totitle (g_utf8_get_char (text)));
+      g_string_append (sentence, g_utf8_next_char (text));
+    }
+  return g_string_free (sentence, FALSE);
+}
+
+char *
+pl_format_file_name (const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  return pl_string_printable (name);
+}

@@ -1,0 +1,53 @@
+/* One row of the tree or of a table: guides, a title, a note, a type, a badge and heat. When room is short,
+ * the note gives way first, then the title's tail, then the type.
+ *
+ * A click on the expander activates line.toggle, and one on a link line.follow, with the row's position. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+typedef enum
+{
+  PL_LINE_TEXT,
+  PL_LINE_HEADING,
+  PL_LINE_CODE,
+  PL_LINE_LINK,
+} PlLineStyle;
+
+typedef enum
+{
+  PL_EXPANDER_NONE,
+  PL_EXPANDER_FOLDED,
+  PL_EXPANDER_UNFOLDED,
+} PlExpander;
+
+/* Any string may be NULL, and any may come from a file. */
+typedef struct
+{
+  guint position;
+  gboolean is_flush; /* leaves no room for an expander */
+  guint depth;
+  guint64 guides; /* bit d: a line runs down through the indentation at depth d */
+  gboolean has_branch; /* the last such line turns towards this row */
+  PlExpander expander;
+  const char *mark; /* one character, in the margin */
+
+  PlLineStyle style;
+  const char *title;
+  const char *note;
+  const char *type;
+  const char *badge;
+  gboolean badge_warns;
+
+  gboolean has_heat_column;
+  gboolean is_estimate;
+  gboolean is_tinted;
+  double ms; /* 0 leaves the column blank */
+  double share;
+  double heat;
+} PlLineContent;
+
+#define PL_TYPE_LINE (pl_line_get_type ())
+G_DECLARE_FINAL_TYPE (PlLine, pl_line, PL, LINE, GtkWidget)
+
+void pl_line_show (PlLine *self, const PlLineContent *content);

@@ -1,0 +1,375 @@
+#include "app/widgets/pl-row-list.h"
+
+/* The model's items hold nothing: a row is its position. */
+#define PL_TYPE_POSITIONS (pl_positions_get_type ())
+G_DECLARE_FINAL_TYPE (PlPositions, pl_positions, PL, POSITIONS, GObject)
+
+struct _PlPositions
+{
+  GObject parent_instance;
+  guint length;
+};
+
+static GType
+positions_get_item_type (GListModel *model)
+{
+  return G_TYPE_OBJECT;
+}
+
+static guint
+positions_get_n_items (GListModel *model)
+{
+  return PL_POSITIONS (model)->length;
+}
+
+static gpointer
+positions_get_item (GListModel *model, guint position)
+{
+  return position < PL_POSITIONS (model)->length ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
+}
+
+static void
+positions_init_model (GListModelInterface *iface)
+{
+  iface->get_item_type = positions_get_item_type;
+  iface->get_n_items = positions_get_n_items;
+  iface->get_item = positions_get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (PlPositions, pl_positions, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, positions_init_model))
+
+static void
+pl_positions_class_init (PlPositionsClass *klass)
+{
+}
+
+static void
+pl_positions_init (PlPositions *self)
+{
+}
+
+typedef enum
+{
+  SCROLL_NONE,
+  SCROLL_TO_OFFSET,
+  SCROLL_INTO_VIEW,
+} ScrollKind;
+
+struct _PlRowList
+{
+  AdwBin parent_instance;
+
+  GtkListView *view;
+  GtkAdjustment *adjustment;
+  GtkSingleSelection *selection;
+  PlPositions *positions;
+  GHashTable *items; /* the GtkListItems that are bound */
+
+  GType row_type;
+  PlRowBindFunc bind;
+  gpointer bind_data;
+  gboolean is_changing;
+
+  /* New rows have no height until they are laid out, so scrolling waits for that. */
+  ScrollKind scroll;
+  guint scroll_position;
+  double scroll_offset;
+  gboolean focus_is_behind;
+  gulong layout_handler;
+  int row_height;
+};
+
+G_DEFINE_FINAL_TYPE (PlRowList, pl_row_list, ADW_TYPE_BIN)
+
+static void
+set_up_item (PlRowList *self, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, g_object_new (self->row_type, NULL));
+}
+
+static void
+fill_item (PlRowList *self, GtkListItem *item)
+{
+  guint position = gtk_list_item_get_position (item);
+
+  if (position < self->positions->length)
+    self->bind (gtk_list_item_get_child (item), position, self->bind_data);
+}
+
+static void
+bind_item (PlRowList *self, GtkListItem *item)
+{
+  g_hash_table_add (self->items, item);
+  if (!self->is_changing)
+    fill_item (self, item);
+}
+
+static void
+unbind_item (PlRowList *self, GtkListItem *item)
+{
+  g_hash_table_remove (self->items, item);
+}
+
+void
+pl_row_list_refresh (PlRowList *self)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (g_hash_table_iter_next (&iter, &item, NULL))
+    fill_item (self, item);
+}
+
+void
+pl_row_list_set_up (PlRowList *self, GType row_type, PlRowBindFunc bind, gpointer data)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  self->row_type = row_type;
+  self->bind = bind;
+  self->bind_data = data;
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (set_up_item), self);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_item), self);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_item), self);
+  gtk_list_view_set_factory (self->view, factory);
+}
+
+static gboolean
+holds_focus (PlRowList *self)
+{
+  GtkRoot *root = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *focus = root ? gtk_root_get_focus (root) : NULL;
+
+  return focus && gtk_widget_is_ancestor (focus, GTK_WIDGET (self));
+}
+
+/* Only the tail is ever added or removed, which is cheap and leaves the rows in view alone. */
+void
+pl_row_list_set_n_rows (PlRowList *self, guint n_rows)
+{
+  guint old = self->positions->length, common = MIN (old, n_rows);
+
+  self->focus_is_behind |= holds_focus (self);
+  self->is_changing = TRUE;
+  if (pl_row_list_get_selected (self) >= n_rows)
+    gtk_single_selection_set_selected (self->selection, PL_POSITION_NONE);
+  self->positions->length = n_rows;
+  if (old != n_rows)
+    g_list_model_items_changed (G_LIST_MODEL (self->positions), common, old - common, n_rows - common);
+  self->is_changing = FALSE;
+  pl_row_list_refresh (self);
+}
+
+guint
+pl_row_list_get_n_rows (PlRowList *self)
+{
+  return self->positions->length;
+}
+
+guint
+pl_row_list_get_selected (PlRowList *self)
+{
+  return gtk_single_selection_get_selected (self->selection);
+}
+
+void
+pl_row_list_set_selected (PlRowList *self, guint position)
+{
+  if (position == pl_row_list_get_selected (self))
+    return;
+  self->focus_is_behind |= holds_focus (self);
+  self->is_changing = TRUE;
+  gtk_single_selection_set_selected (self->selection, position);
+  self->is_changing = FALSE;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+static double
+get_scroll (PlRowList *self)
+{
+  if (self->scroll == SCROLL_NONE)
+    return gtk_adjustment_get_value (self->adjustment);
+  return MAX (0, (double) self->scroll_position * self->row_height - self->scroll_offset);
+}
+
+guint
+pl_row_list_get_top (PlRowList *self)
+{
+  if (!self->positions->length)
+    return PL_POSITION_NONE;
+  return MIN ((guint) (get_scroll (self) / self->row_height), self->positions->length - 1);
+}
+
+gboolean
+pl_row_list_get_offset (PlRowList *self, guint position, double *offset)
+{
+  *offset = (double) position * self->row_height - get_scroll (self);
+  return *offset > -self->row_height && *offset < MAX (1, gtk_adjustment_get_page_size (self->adjustment));
+}
+
+void
+pl_row_list_set_offset (PlRowList *self, guint position, double offset)
+{
+  self->scroll = SCROLL_TO_OFFSET;
+  self->scroll_position = position;
+  self->scroll_offset = offset;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+void
+pl_row_list_reveal (PlRowList *self, guint position)
+{
+  pl_row_list_set_offset (self, position, gtk_adjustment_get_page_size (self->adjustment) / 3);
+  self->scroll = SCROLL_INTO_VIEW;
+}
+
+/* The widget that GTK wraps around the row at @position, or around any row for PL_POSITION_NONE. */
+static GtkWidget *
+find_row (PlRowList *self, guint position)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (g_hash_table_iter_next (&iter, &item, NULL))
+    if (position == PL_POSITION_NONE || gtk_list_item_get_position (item) == position)
+      return gtk_widget_get_parent (gtk_list_item_get_child (item));
+  return NULL;
+}
+
+static void
+apply_scroll (PlRowList *self)
+{
+  double top = (double) self->scroll_position * self->row_height;
+  double value = gtk_adjustment_get_value (self->adjustment);
+  double page = gtk_adjustment_get_page_size (self->adjustment);
+
+  if (self->scroll == SCROLL_TO_OFFSET)
+    gtk_adjustment_set_value (self->adjustment, top - self->scroll_offset);
+  else if (top + self->row_height <= value || top >= value + page)
+    gtk_adjustment_set_value (self->adjustment, top - page / 3);
+  else
+    gtk_adjustment_clamp_page (self->adjustment, top, top + self->row_height);
+  self->scroll = SCROLL_NONE;
+}
+
+/* Arrow keys move on from the focus, so it has to be where the selection is. */
+static void
+move_focus_to_selection (PlRowList *self)
+{
+  guint position = pl_row_list_get_selected (self);
+  GtkWidget *row = position == PL_POSITION_NONE ? NULL : find_row (self, position);
+  double offset;
+
+  self->focus_is_behind = FALSE;
+  if (row && pl_row_list_get_offset (self, position, &offset))
+    gtk_widget_grab_focus (row);
+}
+
+/* The frame clock lays out again before it paints, so the old position is never seen. */
+static void
+after_layout (PlRowList *self)
+{
+  GtkWidget *row = gtk_widget_get_mapped (GTK_WIDGET (self)) ? find_row (self, PL_POSITION_NONE) : NULL;
+
+  if (!row || gtk_adjustment_get_page_size (self->adjustment) <= 0)
+    return;
+  gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, &self->row_height, NULL, NULL, NULL);
+  self->row_height = MAX (self->row_height, 1);
+  if (self->scroll != SCROLL_NONE)
+    {
+      apply_scroll (self);
+      gtk_widget_queue_allocate (GTK_WIDGET (self));
+    }
+  else if (self->focus_is_behind)
+    move_focus_to_selection (self);
+}
+
+static void
+selection_changed (PlRowList *self)
+{
+  if (!self->is_changing && pl_row_list_get_selected (self) != PL_POSITION_NONE)
+    g_signal_emit_by_name (self, "selected", pl_row_list_get_selected (self));
+}
+
+static void
+row_activated (PlRowList *self, guint position)
+{
+  g_signal_emit_by_name (self, "activated", position);
+}
+
+static gboolean
+pl_row_list_grab_focus (GtkWidget *widget)
+{
+  PlRowList *self = PL_ROW_LIST (widget);
+
+  self->focus_is_behind = TRUE;
+  gtk_widget_queue_allocate (widget);
+  return gtk_widget_grab_focus (GTK_WIDGET (self->view));
+}
+
+static void
+pl_row_list_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (pl_row_list_parent_class)->realize (widget);
+  PL_ROW_LIST (widget)->layout_handler
+      = g_signal_connect_object (gtk_widget_get_frame_clock (widget), "layout", G_CALLBACK (after_layout), widget,
+                                 G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+static void
+pl_row_list_unrealize (GtkWidget *widget)
+{
+  g_clear_signal_handler (&PL_ROW_LIST (widget)->layout_handler, gtk_widget_get_frame_clock (widget));
+  GTK_WIDGET_CLASS (pl_row_list_parent_class)->unrealize (widget);
+}
+
+static void
+pl_row_list_finalize (GObject *object)
+{
+  PlRowList *self = PL_ROW_LIST (object);
+
+  g_hash_table_unref (self->items);
+  g_object_unref (self->selection);
+  G_OBJECT_CLASS (pl_row_list_parent_class)->finalize (object);
+}
+
+static void
+pl_row_list_class_init (PlRowListClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pl_row_list_finalize;
+  widget_class->grab_focus = pl_row_list_grab_focus;
+  widget_class->realize = pl_row_list_realize;
+  widget_class->unrealize = pl_row_list_unrealize;
+  gtk_widget_class_set_css_name (widget_class, "rowlist");
+
+  g_signal_new ("selected", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("activated", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+pl_row_list_init (PlRowList *self)
+{
+  GtkScrolledWindow *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                              "vexpand", TRUE, NULL);
+
+  self->row_height = 1;
+  self->items = g_hash_table_new (NULL, NULL);
+  self->positions = g_object_new (PL_TYPE_POSITIONS, NULL);
+  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->positions));
+  gtk_single_selection_set_autoselect (self->selection, FALSE);
+  gtk_single_selection_set_can_unselect (self->selection, TRUE);
+  self->view = g_object_new (GTK_TYPE_LIST_VIEW, "model", self->selection, NULL);
+  gtk_scrolled_window_set_child (scroller, GTK_WIDGET (self->view));
+  self->adjustment = gtk_scrolled_window_get_vadjustment (scroller);
+  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (scroller));
+
+  g_signal_connect_swapped (self->selection, "selection-changed", G_CALLBACK (selection_changed), self);
+  g_signal_connect_swapped (self->view, "activate", G_CALLBACK (row_activated), self);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (pl_row_list_refresh), self,
+                           G_CONNECT_SWAPPED);
+}

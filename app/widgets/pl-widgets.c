@@ -1,0 +1,135 @@
+#include "app/widgets/pl-widgets.h"
+
+#include "app/widgets/pl-syntax.h"
+#include "core/pl-string.h"
+
+/* A name in a file can be megabytes long, which would stall the text layout. */
+#define MAX_LABEL_LENGTH 2000
+#define ROW_PADDING 7
+
+gboolean
+pl_is_dark (void)
+{
+  return adw_style_manager_get_dark (adw_style_manager_get_default ());
+}
+
+void
+pl_label_set_printable (GtkLabel *label, const char *text)
+{
+  g_autofree char *start = g_strndup (text ? text : "", MAX_LABEL_LENGTH + 1);
+  g_autoptr (GString) shown = g_string_new (NULL);
+  gboolean is_cut = strlen (start) > MAX_LABEL_LENGTH;
+  char *cut = is_cut ? g_utf8_find_prev_char (start, start + MAX_LABEL_LENGTH) : NULL;
+
+  if (cut)
+    *cut = '\0';
+  pl_string_append_printable (shown, start);
+  if (is_cut)
+    g_string_append (shown, "…");
+  if (!g_str_equal (shown->str, gtk_label_get_label (label)))
+    gtk_label_set_text (label, shown->str);
+}
+
+void
+pl_label_set_code (GtkLabel *label, const char *text)
+{
+  g_autoptr (PangoAttrList) attributes = NULL;
+
+  pl_label_set_printable (label, text);
+  attributes = pl_syntax_highlight (gtk_label_get_label (label), pl_is_dark ());
+  gtk_label_set_attributes (label, attributes);
+}
+
+void
+pl_widget_set_css_class (GtkWidget *widget, const char *name, gboolean is_set)
+{
+  if (is_set == gtk_widget_has_css_class (widget, name))
+    return;
+  if (is_set)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+pl_widget_set_accessible_name (GtkWidget *widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+pl_box_clear (GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))))
+    gtk_box_remove (box, child);
+}
+
+static int
+get_metric (GtkWidget *widget, int (*getter) (PangoFontMetrics *))
+{
+  PangoFontMetrics *metrics = pango_context_get_metrics (gtk_widget_get_pango_context (widget), NULL, NULL);
+  int value = PANGO_PIXELS_CEIL (getter (metrics));
+
+  pango_font_metrics_unref (metrics);
+  return value;
+}
+
+int
+pl_widget_get_row_height (GtkWidget *widget)
+{
+  return get_metric (widget, pango_font_metrics_get_height) + ROW_PADDING;
+}
+
+int
+pl_widget_get_digit_width (GtkWidget *widget)
+{
+  return get_metric (widget, pango_font_metrics_get_approximate_digit_width);
+}
+
+int
+pl_widget_allocate_column (GtkWidget *child, int x, int width, int row_height)
+{
+  gboolean is_empty = GTK_IS_LABEL (child) && !*gtk_label_get_label (GTK_LABEL (child));
+  int minimum = 0, height;
+
+  if (!is_empty)
+    gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
+  gtk_widget_set_child_visible (child, !is_empty && width >= MAX (minimum, 1));
+  if (!gtk_widget_get_child_visible (child))
+    return 0;
+
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+  gtk_widget_size_allocate (child, &(GtkAllocation){ x, (row_height - height) / 2, width, height }, -1);
+  return width;
+}
+
+int
+pl_widget_get_natural_width (GtkWidget *widget)
+{
+  int natural = 0;
+
+  if (!GTK_IS_LABEL (widget) || *gtk_label_get_label (GTK_LABEL (widget)))
+    gtk_widget_measure (widget, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &natural, NULL, NULL);
+  return natural;
+}
+
+static void
+append_label (GtkWidget *box, const char *text, const char *const *classes)
+{
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                               PANGO_ELLIPSIZE_END, "css-classes", classes, NULL));
+}
+
+void
+pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, const char *tooltip)
+{
+  GtkWidget *tile = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  gtk_widget_add_css_class (tile, "figure");
+  gtk_widget_set_tooltip_text (tile, tooltip);
+  append_label (tile, figure, (const char *const[]){ "title-3", "numeric", NULL });
+  append_label (tile, caption, (const char *const[]){ "caption", "dim-label", NULL });
+  gtk_box_append (box, tile);
+}

@@ -1,0 +1,27 @@
+/* Small things that several views need. */
+#pragma once
+
+#include <adwaita.h>
+
+#define PL_RESOURCES "/org/passlens/Passlens"
+
+gboolean pl_is_dark (void);
+
+/* Shows @text, which may come from a file, as one printable line of bounded length. NULL is empty. */
+void pl_label_set_printable (GtkLabel *label, const char *text);
+/* The same, with the colours of pl-syntax.h. */
+void pl_label_set_code (GtkLabel *label, const char *text);
+
+void pl_widget_set_css_class (GtkWidget *widget, const char *name, gboolean is_set);
+void pl_widget_set_accessible_name (GtkWidget *widget, const char *name);
+void pl_box_clear (GtkBox *box);
+
+/* The height of every row of a PlRowList, and the width of a digit, in @widget's font. */
+int pl_widget_get_row_height (GtkWidget *widget);
+int pl_widget_get_digit_width (GtkWidget *widget);
+/* Gives @child a column of its parent's row, or hides it if that is too narrow. Returns the width taken. */
+int pl_widget_allocate_column (GtkWidget *child, int x, int width, int row_height);
+int pl_widget_get_natural_width (GtkWidget *widget);
+
+/* Adds a large figure with a caption to a row of such. */
+void pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, const char *tooltip);

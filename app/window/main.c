@@ -1,0 +1,12 @@
+#include "app/window/pl-application.h"
+#include "core/pl-locale.h"
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (PlApplication) application = NULL;
+
+  pl_locale_init ();
+  application = pl_application_new ();
+  return g_application_run (G_APPLICATION (application), argc, argv);
+}

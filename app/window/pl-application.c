@@ -1,0 +1,198 @@
+#include "app/window/pl-application.h"
+
+#include "app/widgets/pl-widgets.h"
+#include "app/window/pl-window.h"
+#include "pl-config.h"
+
+#include <glib/gi18n.h>
+
+#define EXIT_USAGE 2
+
+struct _PlApplication
+{
+  AdwApplication parent_instance;
+
+  PlOptions *options; /* for the files on the command line */
+  gboolean wants_sample;
+};
+
+G_DEFINE_FINAL_TYPE (PlApplication, pl_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry option_entries[] = {
+  { "sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the built-in convolutional network") },
+  { "target", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Compile for cpu or opencl"), N_ ("NAME") },
+  { "dim", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Bind a symbolic size; may be repeated"), N_ ("NAME=N") },
+  { "data", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read the inputs from a folder in ONNX’s test layout"), N_ ("DIR") },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
+  { NULL },
+};
+
+static const struct
+{
+  const char *action;
+  const char *keys[3];
+} shortcuts[] = {
+  { "app.new-window", { "<Control>n" } },
+  { "app.quit", { "<Control>q" } },
+  { "window.close", { "<Control>w" } },
+  { "win.open", { "<Control>o" } },
+  { "win.export::passlens", { "<Control>s" } },
+  { "win.export::txt", { "<Control>e" } },
+  { "win.first-pass", { "<Alt>Home" } },
+  { "win.previous-pass", { "<Alt>Up", "bracketleft" } },
+  { "win.next-pass", { "<Alt>Down", "bracketright" } },
+  { "win.last-pass", { "<Alt>End" } },
+  { "win.back", { "<Alt>Left", "Back" } },
+  { "win.forward", { "<Alt>Right", "Forward" } },
+  { "win.page::ir", { "<Alt>1" } },
+  { "win.page::diff", { "<Alt>2" } },
+  { "win.page::profile", { "<Alt>3" } },
+  { "win.page::offload", { "<Alt>4" } },
+  { "win.next-change", { "F8" } },
+  { "win.previous-change", { "<Shift>F8" } },
+  { "win.fold-all", { "<Control>minus" } },
+  { "win.unfold-all", { "<Control>plus", "<Control>equal" } },
+  { "win.show-details", { "F9" } },
+  { "win.run", { "<Control>r", "F5" } },
+  { "win.inputs", { "<Control>i" } },
+  { "win.cancel", { "Escape" } },
+  { "win.deselect", { "<Control><Shift>a" } },
+};
+
+static PlWindow *
+present_window (PlApplication *self)
+{
+  PlWindow *window = pl_window_new (GTK_APPLICATION (self));
+
+  gtk_window_present (GTK_WINDOW (window));
+  return window;
+}
+
+static void
+new_window_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  present_window (self);
+}
+
+static void
+quit_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  GList *windows;
+
+  while ((windows = gtk_application_get_windows (self)))
+    gtk_window_destroy (windows->data);
+}
+
+static void
+about_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  adw_show_about_window (gtk_application_get_active_window (self), "application-name", _ ("Passlens"), "application-icon",
+                         PL_APP_ID, "version", PL_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+                         _ ("Compiles an ONNX model one pass at a time, and shows what each pass did, where the time "
+                            "goes and what ran on the accelerator."),
+                         "translator-credits", _ ("translator-credits"), NULL);
+}
+
+static int
+pl_application_handle_local_options (GApplication *application, GVariantDict *given)
+{
+  PlApplication *self = PL_APPLICATION (application);
+  g_autofree const char **dims = NULL;
+  g_autoptr (GError) error = NULL;
+  const char *data_folder;
+
+  if (g_variant_dict_contains (given, "version"))
+    {
+      g_print ("passlens %s\n", PL_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  self->wants_sample = g_variant_dict_contains (given, "sample");
+  g_variant_dict_lookup (given, "target", "s", &self->options->target);
+  if (g_variant_dict_lookup (given, "data", "^&ay", &data_folder))
+    self->options->data_folder = g_canonicalize_filename (data_folder, NULL);
+  g_variant_dict_lookup (given, "dim", "^a&s", &dims);
+  for (guint i = 0; dims && dims[i]; i++)
+    if (!pl_options_add_dim (self->options, dims[i], &error))
+      {
+        g_printerr ("passlens: %s\n", error->message);
+        return EXIT_USAGE;
+      }
+
+  if (!gtk_init_check ())
+    {
+      g_printerr ("passlens: %s\n", _ ("There is no display to open a window on. passlens-cli works without one."));
+      return EXIT_USAGE;
+    }
+  return -1;
+}
+
+static void
+pl_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = { { "new-window", new_window_action }, { "about", about_action }, { "quit", quit_action } };
+
+  G_APPLICATION_CLASS (pl_application_parent_class)->startup (application);
+
+  g_set_application_name (_ ("Passlens"));
+  gtk_window_set_default_icon_name (PL_APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action, shortcuts[i].keys);
+}
+
+static void
+pl_application_activate (GApplication *application)
+{
+  PlApplication *self = PL_APPLICATION (application);
+  PlWindow *window = present_window (self);
+
+  if (self->wants_sample)
+    pl_window_open_sample (window, "small-cnn", self->options);
+}
+
+static void
+pl_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  PlApplication *self = PL_APPLICATION (application);
+
+  for (int i = 0; i < n_files; i++)
+    pl_window_open (present_window (self), files[i], self->options);
+}
+
+static void
+pl_application_finalize (GObject *object)
+{
+  pl_options_free (PL_APPLICATION (object)->options);
+  G_OBJECT_CLASS (pl_application_parent_class)->finalize (object);
+}
+
+static void
+pl_application_class_init (PlApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pl_application_finalize;
+  application_class->handle_local_options = pl_application_handle_local_options;
+  application_class->startup = pl_application_startup;
+  application_class->activate = pl_application_activate;
+  application_class->open = pl_application_open;
+}
+
+static void
+pl_application_init (PlApplication *self)
+{
+  self->options = pl_options_new ();
+  g_application_add_main_option_entries (G_APPLICATION (self), option_entries);
+  g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
+  g_application_set_option_context_summary (G_APPLICATION (self),
+                                            _ ("Opens an ONNX model, a snapshot or textual IR in a window."));
+}
+
+/* Not unique: each start has its own options and environment, and a crash takes no other window with it. */
+PlApplication *
+pl_application_new (void)
+{
+  return g_object_new (PL_TYPE_APPLICATION, "application-id", PL_APP_ID, "resource-base-path", PL_RESOURCES, "flags",
+                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
+}

@@ -1,0 +1,12 @@
+/* Messages across the top of the window, until they are dismissed. It is hidden while there are none. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define PL_TYPE_MESSAGE_BAR (pl_message_bar_get_type ())
+G_DECLARE_FINAL_TYPE (PlMessageBar, pl_message_bar, PL, MESSAGE_BAR, GtkBox)
+
+/* Such a bar shows only the latest message. */
+void pl_message_bar_set_is_failure (PlMessageBar *self);
+void pl_message_bar_add (PlMessageBar *self, const char *message);
+void pl_message_bar_clear (PlMessageBar *self);

@@ -1,0 +1,113 @@
+/* Opening and exporting. */
+#include "app/widgets/pl-chooser.h"
+#include "app/window/pl-window-private.h"
+#include "pl-config.h"
+
+#include <glib/gi18n.h>
+
+void
+pl_window_open (PlWindow *self, GFile *file, const PlOptions *options)
+{
+  g_autofree char *path = g_file_get_path (file), *name = NULL, *message = NULL;
+
+  if (path)
+    {
+      pl_session_open (self->session, path, options);
+      return;
+    }
+  name = g_file_get_parse_name (file);
+  message = g_strdup_printf (_ ("%s: Passlens opens only local files. Copy it to this computer first."), name);
+  pl_message_bar_add (self->failure, message);
+}
+
+/* Beside the program's folder: in a build tree, or under the prefix. */
+static char *
+find_sample (const char *name)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program ? program : ".");
+  g_autofree char *prefix = g_path_get_dirname (folder);
+  g_autofree char *file_name = g_strconcat (name, ".onnx", NULL);
+  g_autofree char *built = g_build_filename (prefix, "data", "samples", file_name, NULL);
+  g_autofree char *data = g_canonicalize_filename (PL_DATADIR, prefix);
+
+  if (g_getenv ("PASSLENS_SAMPLES"))
+    return g_build_filename (g_getenv ("PASSLENS_SAMPLES"), file_name, NULL);
+  if (g_file_test (built, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&built);
+  return g_build_filename (data, "passlens", "samples", file_name, NULL);
+}
+
+void
+pl_window_open_sample (PlWindow *self, const char *name, const PlOptions *options)
+{
+  g_autofree char *path = find_sample (name);
+
+  pl_session_open (self->session, path, options);
+}
+
+static void
+file_chosen (GtkWidget *window, const char *path)
+{
+  pl_session_open (PL_WINDOW (window)->session, path, NULL);
+}
+
+void
+pl_window_choose_file (PlWindow *self)
+{
+  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN, file_chosen);
+
+  pl_chooser_add_filter (chooser, _ ("Models, Snapshots and IR"), (const char *const[]){ "onnx", "passlens", "plir", NULL });
+  pl_chooser_add_filter (chooser, _ ("All Files"), NULL);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+export_chosen (GtkWidget *window, const char *path)
+{
+  pl_session_export (PL_WINDOW (window)->session, path, PL_WINDOW (window)->export_extension);
+}
+
+static char *
+suggest_name (PlWindow *self, gboolean is_snapshot, const char *extension)
+{
+  g_autofree char *stem = g_filename_display_basename (pl_document_get_path (pl_session_get_document (self->session)));
+  const char *pass = pl_tree_get_stage (pl_session_get_tree (self->session))->pass->name;
+  char *dot = strrchr (stem, '.');
+
+  if (dot && dot != stem)
+    *dot = '\0';
+  if (is_snapshot)
+    return g_strconcat (stem, extension, NULL);
+  return g_strdelimit (g_strconcat (stem, "-", pass, extension, NULL), "/", '-');
+}
+
+void
+pl_window_choose_export (PlWindow *self, const char *extension)
+{
+  g_autofree char *suffix = g_strconcat (".", extension, NULL);
+  gboolean is_snapshot = g_str_equal (suffix, PL_SNAPSHOT_EXTENSION);
+  g_autofree char *name = suggest_name (self, is_snapshot, suffix);
+  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), is_snapshot ? _ ("Export Snapshot") : _ ("Export Stage"),
+                                            GTK_FILE_CHOOSER_ACTION_SAVE, export_chosen);
+
+  self->export_extension = g_intern_string (suffix);
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static gboolean
+dropped (PlWindow *self, const GValue *value)
+{
+  pl_window_open (self, g_value_get_object (value), NULL);
+  return TRUE;
+}
+
+void
+pl_window_init_drop (PlWindow *self)
+{
+  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
+
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (dropped), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/details/pl-details.h"
+#include "app/diff/pl-diff-view.h"
+#include "app/offload/pl-offload-view.h"
+#include "app/passes/pl-pass-list.h"
+#include "app/profile/pl-profile-view.h"
+#include "app/tree/pl-tree-view.h"
+#include "app/window/pl-message-bar.h"
+#include "app/window/pl-stage-bar.h"
+#include "app/window/pl-window.h"
+#include "app/window/pl-work-bar.h"
+
+struct _PlWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  GtkWidget *steppers, *switcher, *run_controls;
+  GtkLabel *file_name;
+  GtkDropDown *target;
+  GtkStringList *targets;
+  PlMessageBar *failure, *notices;
+  PlWorkBar *work_bar;
+  GtkStack *content, *pages;
+  PlPassList *pass_list;
+  PlStageBar *stage_bar;
+  PlTreeView *tree_view;
+  PlDiffView *diff_view;
+  PlProfileView *profile_view;
+  PlOffloadView *offload_view;
+  PlDetails *details;
+
+  PlSession *session;
+  gboolean shows_details[2]; /* beside the diff, which needs the room, and beside the other pages */
+  gboolean is_showing_target;
+  const char *export_extension; /* of the export whose file is being chosen */
+};
+
+void pl_window_init_actions (PlWindow *self);
+/* The one place that decides what is enabled. */
+void pl_window_update_actions (PlWindow *self);
+gboolean pl_window_is_on_page (PlWindow *self, const char *name);
+
+void pl_window_init_drop (PlWindow *self);
+void pl_window_choose_file (PlWindow *self);
+void pl_window_choose_export (PlWindow *self, const char *extension);
