@@ -1,4 +1,6 @@
 subdir('cli')
+cli = executable('passlens-cli', cli_sources, dependencies: core_dep, install: true)
+
 subdir('window')
 
 executable('passlens', 'window/main.c', dependencies: window_dep, install: true)

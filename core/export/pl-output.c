@@ -14,6 +14,7 @@
 struct PlOutput
 {
   GString *buffer;
+  void (*before_write) (void);
   int fd;
   int failure;     /* the first errno */
   char *path;      /* NULL if the descriptor is the caller's */
@@ -91,9 +92,17 @@ pl_output_free (PlOutput *self)
   g_free (self);
 }
 
+void
+pl_output_set_before_write (PlOutput *self, void (*before_write) (void))
+{
+  self->before_write = before_write;
+}
+
 static void
 flush (PlOutput *self)
 {
+  if (self->before_write)
+    self->before_write ();
   for (gsize done = 0; !self->failure && done < self->buffer->len;)
     {
       gssize written = write (self->fd, self->buffer->str + done, self->buffer->len - done);

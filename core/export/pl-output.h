@@ -11,6 +11,9 @@ PlOutput *pl_output_new_for_fd (int fd);
 PlOutput *pl_output_new_for_path (const char *path, GError **error);
 void pl_output_free (PlOutput *self);
 
+/* For clearing a terminal's progress line. */
+void pl_output_set_before_write (PlOutput *self, void (*before_write) (void));
+
 /* Where to append; always the same string. Each call may first write out what it holds. */
 GString *pl_output_get_buffer (PlOutput *self);
 gboolean pl_output_finish (PlOutput *self, GError **error);

@@ -1,0 +1,74 @@
+#include "app/cli/pl-arguments.h"
+#include "app/cli/pl-terminal.h"
+#include "core/pl-error.h"
+#include "core/pl-locale.h"
+#include "pl-config.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+static void
+on_activity (PlDocument *document, const char *phrase)
+{
+  pl_terminal_show_progress (phrase);
+}
+
+static void
+on_notice (PlDocument *document, const char *sentence)
+{
+  pl_terminal_report (_ ("note"), sentence);
+}
+
+static gboolean
+run_command (const PlArguments *arguments, PlOutput *output, GError **error)
+{
+  g_autoptr (PlDocument) document = pl_document_new (arguments->file, arguments->options);
+  PlInvocation invocation = { arguments, document, output, pl_terminal_wants_colour () };
+
+  g_signal_connect (document, "activity", G_CALLBACK (on_activity), NULL);
+  g_signal_connect (document, "notice", G_CALLBACK (on_notice), NULL);
+  if (!pl_document_open (document, NULL, error))
+    return FALSE;
+  if (arguments->compile_option && pl_document_get_kind (document) != PL_DOCUMENT_MODEL)
+    {
+      g_autofree char *sentence =
+          g_strdup_printf (_ ("This file is not compiled again, so options such as --%s have no effect."),
+                           arguments->compile_option);
+
+      on_notice (document, sentence);
+    }
+  return arguments->command->run (&invocation, error);
+}
+
+static gboolean
+run (char **words, PlOutput *output, GError **error)
+{
+  g_auto (PlArguments) arguments = { 0 };
+
+  if (!pl_arguments_parse (&arguments, words, error))
+    return FALSE;
+  if (arguments.help)
+    pl_arguments_print_help (&arguments, output);
+  else if (arguments.version)
+    g_string_append (pl_output_get_buffer (output), "passlens-cli " PL_VERSION "\n");
+  else
+    return run_command (&arguments, output, error);
+  return TRUE;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (PlOutput) output = pl_output_new_for_fd (STDOUT_FILENO);
+  g_autoptr (GError) error = NULL;
+
+  pl_locale_init ();
+  pl_output_set_before_write (output, pl_terminal_clear_progress);
+  run (argv + MIN (argc, 1), output, &error);
+  /* What a command printed before it failed still counts. */
+  pl_output_finish (output, error ? NULL : &error);
+  if (!error)
+    return 0;
+  pl_terminal_report (_ ("error"), error->message);
+  return pl_error_exit_status (error);
+}

@@ -1,0 +1,67 @@
+#include "app/cli/pl-commands.h"
+
+#include "core/export/pl-style.h"
+#include "core/pl-error.h"
+#include "core/pl-string.h"
+
+#include <glib/gi18n.h>
+
+const PlCommand pl_commands[] = {
+  { "info", pl_command_info, 0,
+    N_ ("List a model’s inputs, outputs and operators, and what is unsupported") },
+  { "passes", pl_command_passes, 0, N_ ("Compile it, and list every stage") },
+  { "show", pl_command_show, PL_TAKES_STAGE | PL_TAKES_FORMAT, N_ ("Print one stage") },
+  { "diff", pl_command_diff, PL_TAKES_STAGE | PL_TAKES_RANGE,
+    N_ ("Print what a pass changed, and by which rules") },
+  { "run", pl_command_run, PL_TAKES_FOLDER, N_ ("Run it once") },
+  { "profile", pl_command_profile, PL_TAKES_RUNS | PL_TAKES_ROLLUP, N_ ("Measure where the time goes") },
+  { "offload", pl_command_offload, 0, N_ ("List where each node runs, and why") },
+  { "export", pl_command_export, PL_TAKES_STAGE | PL_TAKES_FORMAT | PL_TAKES_RUNS | PL_TAKES_FILE,
+    N_ ("Write a snapshot, or one stage, to a file") },
+  { NULL },
+};
+
+void
+pl_invocation_print (const PlInvocation *self, const char *style, const char *format, ...)
+{
+  GString *out = pl_output_get_buffer (self->output);
+  g_autofree char *line = NULL;
+  va_list values;
+
+  va_start (values, format);
+  line = g_strdup_vprintf (format, values);
+  va_end (values);
+  pl_string_append_printable (pl_style_set (out, self->colour, style), line);
+  g_string_append (pl_style_set (out, self->colour, PL_STYLE_PLAIN), "\n");
+}
+
+void
+pl_invocation_skip_line (const PlInvocation *self)
+{
+  g_string_append (pl_output_get_buffer (self->output), "\n");
+}
+
+void
+pl_json_add_ports (PlJson *json, const char *key, Pl__Port *const *ports, gsize n_ports)
+{
+  pl_json_begin_array (json, key);
+  for (gsize i = 0; i < n_ports; i++)
+    {
+      pl_json_begin_object (json, NULL);
+      pl_json_add_string (json, "name", ports[i]->name);
+      pl_json_add_string (json, "type", ports[i]->type);
+      pl_json_end_object (json);
+    }
+  pl_json_end_array (json);
+}
+
+gboolean
+pl_fail_usage (GError **error, const char *format, ...)
+{
+  va_list values;
+
+  va_start (values, format);
+  g_propagate_error (error, g_error_new_valist (PL_ERROR, PL_ERROR_USAGE, format, values));
+  va_end (values);
+  return FALSE;
+}

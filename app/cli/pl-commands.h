@@ -1,0 +1,79 @@
+/* The commands of passlens-cli. Each gets an open document, and writes to standard output. */
+#pragma once
+
+#include "core/document/pl-document.h"
+#include "core/export/pl-export.h"
+#include "core/export/pl-json.h"
+#include "core/profile/pl-rollup.h"
+
+/* The groups of options that only some commands take. */
+typedef enum
+{
+  PL_TAKES_STAGE = 1 << 0,
+  PL_TAKES_FORMAT = 1 << 1,
+  PL_TAKES_RANGE = 1 << 2,
+  PL_TAKES_FOLDER = 1 << 3,
+  PL_TAKES_RUNS = 1 << 4,
+  PL_TAKES_ROLLUP = 1 << 5,
+  PL_TAKES_FILE = 1 << 6,
+} PlTakes;
+
+typedef struct PlCommand PlCommand;
+
+/* Strings point into argv, and are NULL if they were not given. */
+typedef struct
+{
+  const PlCommand *command;
+  const char *file;
+  PlOptions *options;
+  const char *compile_option; /* one that was given, which only a model can obey */
+  gboolean help, version, json;
+
+  const char *stage, *from, *to, *kernel;
+  gboolean all;
+  PlExportFormat format;
+  gboolean has_format;
+  const char *output;
+  guint runs; /* 0 if not given */
+  gboolean profile;
+  PlRollupKind rollup;
+} PlArguments;
+
+#define PL_DEFAULT_RUNS 20
+
+typedef struct
+{
+  const PlArguments *arguments;
+  PlDocument *document;
+  PlOutput *output;
+  gboolean colour;
+} PlInvocation;
+
+struct PlCommand
+{
+  const char *name;
+  gboolean (*run) (const PlInvocation *self, GError **error);
+  PlTakes takes;
+  const char *summary; /* not yet translated */
+};
+
+/* Ends with a row without a name. */
+extern const PlCommand pl_commands[];
+
+gboolean pl_command_info (const PlInvocation *self, GError **error);
+gboolean pl_command_passes (const PlInvocation *self, GError **error);
+gboolean pl_command_show (const PlInvocation *self, GError **error);
+gboolean pl_command_diff (const PlInvocation *self, GError **error);
+gboolean pl_command_run (const PlInvocation *self, GError **error);
+gboolean pl_command_profile (const PlInvocation *self, GError **error);
+gboolean pl_command_offload (const PlInvocation *self, GError **error);
+gboolean pl_command_export (const PlInvocation *self, GError **error);
+
+/* One line, in which nothing can steer the terminal. */
+void pl_invocation_print (const PlInvocation *self, const char *style, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+void pl_invocation_skip_line (const PlInvocation *self);
+/* An array of {name, type}. */
+void pl_json_add_ports (PlJson *json, const char *key, Pl__Port *const *ports, gsize n_ports);
+/* Sets a PL_ERROR_USAGE, and returns FALSE. */
+gboolean pl_fail_usage (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -1,0 +1,65 @@
+#include "app/cli/pl-terminal.h"
+
+#include "core/pl-string.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+#define STOP_WRAPPING "\033[?7l"
+#define WRAP "\033[?7h"
+
+static gboolean shows_progress;
+
+static gboolean
+is_terminal (int fd)
+{
+  return isatty (fd) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
+}
+
+static gboolean
+is_pipe (int fd)
+{
+  struct stat file;
+
+  return fstat (fd, &file) == 0 && S_ISFIFO (file.st_mode);
+}
+
+gboolean
+pl_terminal_wants_colour (void)
+{
+  const char *refusal = g_getenv ("NO_COLOR");
+
+  return is_terminal (STDOUT_FILENO) && !(refusal && *refusal);
+}
+
+void
+pl_terminal_show_progress (const char *phrase)
+{
+  g_autofree char *line = NULL;
+
+  /* With the output in a pipe, a pager may be using the screen. */
+  if (!is_terminal (STDERR_FILENO) || is_pipe (STDOUT_FILENO))
+    return;
+  line = pl_string_printable (phrase);
+  fprintf (stderr, ERASE_LINE STOP_WRAPPING "%s…" WRAP, line);
+  shows_progress = TRUE;
+}
+
+void
+pl_terminal_clear_progress (void)
+{
+  if (shows_progress)
+    fputs (ERASE_LINE, stderr);
+  shows_progress = FALSE;
+}
+
+void
+pl_terminal_report (const char *kind, const char *text)
+{
+  g_autofree char *line = pl_string_printable (text);
+
+  pl_terminal_clear_progress ();
+  fprintf (stderr, "passlens-cli: %s: %s\n", kind, line);
+}

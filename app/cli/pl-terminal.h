@@ -1,0 +1,11 @@
+/* Messages and the progress line, on standard error. */
+#pragma once
+
+#include <glib.h>
+
+gboolean pl_terminal_wants_colour (void);
+/* Replaces the progress line; only a terminal has one. */
+void pl_terminal_show_progress (const char *phrase);
+void pl_terminal_clear_progress (void);
+/* Prints “passlens-cli: @kind: @text” on one line. */
+void pl_terminal_report (const char *kind, const char *text);
