@@ -34,7 +34,8 @@ add_heading (const Subject *subject)
       pl_sheet_add_text (subject->sheet, node->label, "code");
       pl_sheet_add_code (subject->sheet, node->type->kind == PL_KIND_UNKNOWN ? NULL : node->type->text);
     }
-  pl_sheet_add_text (subject->sheet, pl_document_describe_op (subject->document, node->op->name), "dim-label");
+  pl_sheet_add_text (subject->sheet, pl_document_describe_op (subject->document, node->op->name),
+                     "dim-label");
 }
 
 void
@@ -61,8 +62,9 @@ add_time (const Subject *subject)
     return;
   pl_describe_time (subject->sheet, heat, ms);
   pl_sheet_add_text (subject->sheet,
-                     pl_heat_is_measured (heat, subject->node->id) ? _ ("Measured.")
-                                                                   : _ ("Its part of a kernel’s measured time."),
+                     pl_heat_is_measured (heat, subject->node->id)
+                         ? _ ("Measured.")
+                         : _ ("Its part of a kernel’s measured time."),
                      "note");
 }
 
@@ -71,7 +73,8 @@ add_work (const Subject *subject)
 {
   const PlNode *node = subject->node;
   g_autofree char *flops = node->flops > 0 ? pl_format_quantity (node->flops) : NULL;
-  g_autofree char *bytes = node->bytes >= 1 && node->bytes < 1e18 ? g_format_size ((guint64) node->bytes) : NULL;
+  g_autofree char *bytes =
+      node->bytes >= 1 && node->bytes < 1e18 ? g_format_size ((guint64) node->bytes) : NULL;
 
   if (flops || bytes)
     pl_sheet_add_section (subject->sheet, _ ("Estimated Work"));
@@ -127,12 +130,14 @@ static void
 add_node_link (const Subject *subject, const PlNode *node)
 {
   gboolean has_type = node->type->kind != PL_KIND_UNKNOWN && node->type->kind != PL_KIND_VOID;
-  g_autofree char *text = subject->stage->is_listing && node->label
-                              ? g_strdup (node->label)
-                              : g_strdup_printf ("[%u] %s %s", node->id, node->op->name, node->label ? node->label : "");
+  g_autofree char *text =
+      subject->stage->is_listing && node->label
+          ? g_strdup (node->label)
+          : g_strdup_printf ("[%u] %s %s", node->id, node->op->name, node->label ? node->label : "");
 
-  pl_sheet_add_link (subject->sheet, g_strchomp (text), has_type && !subject->stage->is_listing ? node->type->text : NULL,
-                     "win.jump-to-node", node->id);
+  pl_sheet_add_link (subject->sheet, g_strchomp (text),
+                     has_type && !subject->stage->is_listing ? node->type->text : NULL, "win.jump-to-node",
+                     node->id);
 }
 
 static void
@@ -157,7 +162,8 @@ add_neighbours (const Subject *subject)
 {
   const PlNode *kernel = pl_loaded_stage_get_kernel (subject->stage, subject->node);
   guint n_users = 0;
-  const PlId *users = subject->is_removed ? NULL : pl_tree_get_users (subject->tree, subject->node->id, &n_users);
+  const PlId *users =
+      subject->is_removed ? NULL : pl_tree_get_users (subject->tree, subject->node->id, &n_users);
 
   add_nodes (subject, _ ("Operands"), subject->node->operands, subject->node->n_operands);
   add_nodes (subject, _ ("Users"), users, n_users);
@@ -177,7 +183,8 @@ add_origins (const Subject *subject)
       guint index = g_array_index (sources, guint32, i);
       const Pl__Source *source = subject->stage->model->sources[index];
 
-      pl_sheet_add_link (subject->sheet, source->name, g_str_has_suffix (source->name, source->op) ? NULL : source->op,
+      pl_sheet_add_link (subject->sheet, source->name,
+                         g_str_has_suffix (source->name, source->op) ? NULL : source->op,
                          "win.jump-to-source", index);
     }
   pl_sheet_add_remainder (subject->sheet, sources->len);
@@ -196,8 +203,8 @@ print_history_entry (const PlHistoryEntry *entry)
 static void
 add_history (const Subject *subject)
 {
-  g_autoptr (GArray) history
-      = pl_history_new (subject->document, pl_tree_get_stage (subject->tree)->index, subject->node->id);
+  g_autoptr (GArray) history =
+      pl_history_new (subject->document, pl_tree_get_stage (subject->tree)->index, subject->node->id);
 
   if (history->len)
     pl_sheet_add_section (subject->sheet, _ ("History"));
@@ -206,11 +213,13 @@ add_history (const Subject *subject)
       const PlHistoryEntry *entry = &g_array_index (history, PlHistoryEntry, i);
       const char *pass = pl_document_get_pass (subject->document, entry->stage)->name;
       g_autofree char *text = print_history_entry (entry);
-      g_autofree char *where = g_str_equal (pass, entry->rule) ? NULL : g_strdup_printf (_ ("in pass %s"), pass);
+      g_autofree char *where =
+          g_str_equal (pass, entry->rule) ? NULL : g_strdup_printf (_ ("in pass %s"), pass);
 
       pl_sheet_add_link (subject->sheet, text, where, "win.jump-to-stage", entry->stage);
       if (i == 0)
-        pl_sheet_add_text (subject->sheet, pl_document_describe_rule (subject->document, entry->rule), "note");
+        pl_sheet_add_text (subject->sheet, pl_document_describe_rule (subject->document, entry->rule),
+                           "note");
     }
   pl_sheet_add_remainder (subject->sheet, history->len);
 }

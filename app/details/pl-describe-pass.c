@@ -22,7 +22,8 @@ add_rules (GtkBox *sheet, PlDocument *document, const PlLoadedStage *stage)
     {
       gpointer rule = (gpointer) stage->rewrites[i].rule;
 
-      if (g_hash_table_insert (counts, rule, GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, rule)) + 1)))
+      if (g_hash_table_insert (counts, rule,
+                               GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, rule)) + 1)))
         g_ptr_array_add (rules, rule);
     }
 

@@ -23,7 +23,8 @@ describe_module (PlDetails *self, guint row)
   PlHeat *heat = pl_session_get_heat (self->session);
 
   pl_sheet_add_title (self->sheet, pl_tree_get_module (pl_session_get_tree (self->session), row));
-  pl_sheet_add_text (self->sheet, _ ("A module of the model, found from the names of its nodes."), "dim-label");
+  pl_sheet_add_text (self->sheet, _ ("A module of the model, found from the names of its nodes."),
+                     "dim-label");
   if (heat)
     pl_describe_time (self->sheet, heat, pl_heat_get_row_ms (heat, row));
 }
@@ -84,5 +85,6 @@ static void
 pl_details_init (PlDetails *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
 }

@@ -66,9 +66,11 @@ pl_sheet_add_field (GtkBox *sheet, const char *name, const char *value, gboolean
     return;
   row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
   label = append_label (row, name, NULL);
-  g_object_set (label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "valign", GTK_ALIGN_BASELINE, NULL);
+  g_object_set (label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "valign", GTK_ALIGN_BASELINE,
+                NULL);
   label = make_copyable (append_label (row, value, is_code ? "code" : "numeric"));
-  g_object_set (label, "hexpand", TRUE, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "valign", GTK_ALIGN_BASELINE, NULL);
+  g_object_set (label, "hexpand", TRUE, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "valign",
+                GTK_ALIGN_BASELINE, NULL);
   gtk_box_append (sheet, GTK_WIDGET (row));
 }
 
@@ -77,7 +79,7 @@ pl_sheet_add_link (GtkBox *sheet, const char *text, const char *detail, const ch
 {
   GtkBox *content = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", content, "focus-on-click", FALSE, "css-classes",
-                                    (const char *const[]){ "flat", "jump", NULL }, NULL);
+                                    (const char *const[]) { "flat", "jump", NULL }, NULL);
   GtkLabel *label = append_label (content, text, "reference");
 
   g_object_set (label, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);

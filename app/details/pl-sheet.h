@@ -13,6 +13,7 @@ void pl_sheet_add_text (GtkBox *sheet, const char *text, const char *css_class);
 void pl_sheet_add_code (GtkBox *sheet, const char *text);
 void pl_sheet_add_field (GtkBox *sheet, const char *name, const char *value, gboolean is_code);
 /* A button that activates @action with @target. @detail may be NULL. */
-void pl_sheet_add_link (GtkBox *sheet, const char *text, const char *detail, const char *action, guint target);
+void pl_sheet_add_link (GtkBox *sheet, const char *text, const char *detail, const char *action,
+                        guint target);
 /* Ends a list of @n_items. */
 void pl_sheet_add_remainder (GtkBox *sheet, guint n_items);

@@ -53,7 +53,8 @@ pl_label_set_diff_text (GtkLabel *label, const char *text, PlSpan span, gboolean
     return;
   attributes = pango_attr_list_copy (gtk_label_get_attributes (label));
   add_attribute (attributes,
-                 pango_attr_background_new ((guint16) (color->red * 0xffff), (guint16) (color->green * 0xffff),
+                 pango_attr_background_new ((guint16) (color->red * 0xffff),
+                                            (guint16) (color->green * 0xffff),
                                             (guint16) (color->blue * 0xffff)),
                  span);
   add_attribute (attributes, pango_attr_background_alpha_new (0x4800), span);
@@ -73,20 +74,23 @@ find_character_start (const GString *text, guint offset)
 static void
 bring_change_forward (GString *text, guint change, PlSpan *span)
 {
-  guint start = find_character_start (text, KEPT_HEAD), end = find_character_start (text, change - KEPT_CONTEXT);
+  guint start = find_character_start (text, KEPT_HEAD),
+        end = find_character_start (text, change - KEPT_CONTEXT);
   guint saved = end - start - (guint) strlen ("…");
 
   g_string_erase (text, start, end - start);
   g_string_insert (text, start, "…");
   if (span->start < span->end)
-    *span = (PlSpan){ span->start - saved, span->end - saved };
+    *span = (PlSpan) { span->start - saved, span->end - saved };
 }
 
 static void
-show_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, const GString *text, PlSpan span, gboolean is_after)
+show_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, const GString *text, PlSpan span,
+           gboolean is_after)
 {
-  static const char *const marks[PL_N_CHANGE_KINDS]
-      = { [PL_CHANGE_ADDED] = "+", [PL_CHANGE_REMOVED] = "−", [PL_CHANGE_CHANGED] = "~" };
+  static const char *const marks[PL_N_CHANGE_KINDS] = {
+    [PL_CHANGE_ADDED] = "+", [PL_CHANGE_REMOVED] = "−", [PL_CHANGE_CHANGED] = "~"
+  };
 
   pl_label_set_printable (GTK_LABEL (mark), side->node ? marks[side->change] : NULL);
   pl_label_set_diff_text (GTK_LABEL (label), text->str, span, is_after);
@@ -103,7 +107,8 @@ pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position)
   self->row = pl_diff_get_row (diff, position);
   self->position = position;
   if (self->row.n_folded)
-    fold = g_strdup_printf (ngettext ("⋯ %'u unchanged line", "⋯ %'u unchanged lines", self->row.n_folded), self->row.n_folded);
+    fold = g_strdup_printf (ngettext ("⋯ %'u unchanged line", "⋯ %'u unchanged lines", self->row.n_folded),
+                            self->row.n_folded);
   else
     pl_diff_print_row (diff, &self->row, before, after, spans);
 
@@ -173,8 +178,9 @@ snapshot_side (GtkSnapshot *snapshot, const PlDiffSide *side, GdkRGBA color, con
   color.alpha = side->change == PL_CHANGE_CHANGED ? 0.08F : 0.16F;
   if (side->node && side->change != PL_CHANGE_NONE)
     gtk_snapshot_append_color (snapshot, &color, area);
-  gtk_snapshot_append_color (snapshot, &rule_color,
-                             &GRAPHENE_RECT_INIT (area->origin.x + area->size.width - 1, 0, 1, area->size.height));
+  gtk_snapshot_append_color (
+      snapshot, &rule_color,
+      &GRAPHENE_RECT_INIT (area->origin.x + area->size.width - 1, 0, 1, area->size.height));
 }
 
 static void

@@ -32,7 +32,8 @@ static gboolean
 is_current (PlDiffView *self)
 {
   return get_diff (self)
-         && pl_diff_get_after (get_diff (self))->index == pl_tree_get_stage (pl_session_get_tree (self->session))->index;
+         && pl_diff_get_after (get_diff (self))->index
+                == pl_tree_get_stage (pl_session_get_tree (self->session))->index;
 }
 
 static void
@@ -49,7 +50,7 @@ show_full_line (GtkLabel *label, const char *prefix, GString *text, PlSpan span,
 
   if (text->len)
     g_string_prepend (text, prefix);
-  pl_label_set_diff_text (label, text->str, (PlSpan){ span.start + shift, span.end + shift }, is_after);
+  pl_label_set_diff_text (label, text->str, (PlSpan) { span.start + shift, span.end + shift }, is_after);
 }
 
 /* The footer has room for the whole of the selected row. */
@@ -72,7 +73,9 @@ update_footer (PlDiffView *self)
   if (description && *description)
     explanation = g_strdup_printf (_ ("%s: %s"), rule, description);
 
-  pl_label_set_printable (self->rule, explanation ? explanation : rule ? rule : _ ("Select a change to see its rule."));
+  pl_label_set_printable (self->rule, explanation ? explanation
+                                      : rule      ? rule
+                                                  : _ ("Select a change to see its rule."));
   pl_widget_set_css_class (GTK_WIDGET (self->rule), "dim-label", !rule);
   if (!rule)
     g_string_truncate (after, 0);
@@ -105,7 +108,8 @@ static guint
 show_headings (PlDiffView *self, PlDiff *diff)
 {
   PlLoadedStage *before = pl_diff_get_before (diff);
-  g_autofree char *left = before ? g_strdup_printf (_ ("Before %s"), pl_diff_get_after (diff)->pass->name) : NULL;
+  g_autofree char *left =
+      before ? g_strdup_printf (_ ("Before %s"), pl_diff_get_after (diff)->pass->name) : NULL;
   g_autofree char *right = g_strdup_printf (_ ("After %s"), pl_diff_get_after (diff)->pass->name);
   g_autofree char *counts = NULL;
   guint added, removed, changed;

@@ -28,9 +28,9 @@ pl_heat_color (double heat, gboolean dark)
   double position = clamp_unit (heat) * (N_STOPS - 1);
   int i = MIN ((int) position, N_STOPS - 2);
 
-  return (PlColor){ mix_channel (stops[i], stops[i + 1], 16, position - i),
-                    mix_channel (stops[i], stops[i + 1], 8, position - i),
-                    mix_channel (stops[i], stops[i + 1], 0, position - i) };
+  return (PlColor) { mix_channel (stops[i], stops[i + 1], 16, position - i),
+                     mix_channel (stops[i], stops[i + 1], 8, position - i),
+                     mix_channel (stops[i], stops[i + 1], 0, position - i) };
 }
 
 static void
@@ -71,7 +71,7 @@ pl_draw_heat_bar (cairo_t *cr, double width, double height, double heat, gboolea
 void
 pl_draw_share_bar (cairo_t *cr, double width, double height, double share, gboolean dark)
 {
-  PlColor blue = dark ? (PlColor){ 0.47, 0.68, 0.93 } : (PlColor){ 0.21, 0.52, 0.89 };
+  PlColor blue = dark ? (PlColor) { 0.47, 0.68, 0.93 } : (PlColor) { 0.21, 0.52, 0.89 };
 
   draw_bar (cr, width, height, clamp_unit (share), blue, dark);
 }

@@ -32,7 +32,8 @@ pl_action_row_set_texts (AdwActionRow *row, const char *title, const char *subti
 {
   g_autofree char *title_markup = escape (title), *subtitle_markup = escape (subtitle);
 
-  g_object_set (row, "title", title_markup, "subtitle", subtitle_markup, "title-lines", 2, "subtitle-lines", 2, NULL);
+  g_object_set (row, "title", title_markup, "subtitle", subtitle_markup, "title-lines", 2, "subtitle-lines",
+                2, NULL);
 }
 
 const char *
@@ -48,7 +49,9 @@ pl_file_row_set_path (PlFileRow *self, const char *path)
 
   g_free (self->path);
   self->path = g_strdup (path);
-  gtk_label_set_text (self->file_name, name ? name : self->wants_folder ? _ ("Choose Folder…") : _ ("Choose File…"));
+  gtk_label_set_text (self->file_name, name                 ? name
+                                       : self->wants_folder ? _ ("Choose Folder…")
+                                                            : _ ("Choose File…"));
   gtk_widget_set_visible (self->clear_button, path != NULL);
   g_signal_emit_by_name (self, "changed");
 }
@@ -63,12 +66,13 @@ static void
 choose_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   gboolean wants_folder = PL_FILE_ROW (widget)->wants_folder;
-  GtkFileChooser *chooser = pl_chooser_new (widget, wants_folder ? _ ("Choose a Test-Data Folder") : _ ("Choose an Input"),
-                                            wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
+  GtkFileChooser *chooser = pl_chooser_new (
+      widget, wants_folder ? _ ("Choose a Test-Data Folder") : _ ("Choose an Input"),
+      wants_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
 
   if (!wants_folder)
     {
-      pl_chooser_add_filter (chooser, _ ("Tensors"), (const char *const[]){ "npy", "npz", "pb", NULL });
+      pl_chooser_add_filter (chooser, _ ("Tensors"), (const char *const[]) { "npy", "npz", "pb", NULL });
       pl_chooser_add_filter (chooser, _ ("All Files"), NULL);
     }
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));

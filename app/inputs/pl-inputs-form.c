@@ -106,7 +106,8 @@ print_first_value (PlInputsForm *self, const Size *size)
 
   text = g_string_new (NULL);
   for (int axis = 0; axis < type->rank; axis++)
-    g_string_append_printf (text, "%s%" G_GINT64_FORMAT, axis ? "x" : "", type->dims[axis] < 0 ? 1 : type->dims[axis]);
+    g_string_append_printf (text, "%s%" G_GINT64_FORMAT, axis ? "x" : "",
+                            type->dims[axis] < 0 ? 1 : type->dims[axis]);
   return g_string_free (text, FALSE);
 }
 
@@ -130,8 +131,8 @@ add_size_row (PlInputsForm *self, Size *size)
   g_autofree char *value = print_first_value (self, size), *users = print_users (self, size);
 
   size->row = ADW_ACTION_ROW (adw_action_row_new ());
-  size->entry = g_object_new (GTK_TYPE_ENTRY, "text", value, "valign", GTK_ALIGN_CENTER, "xalign", 1.0, "max-width-chars",
-                              size->is_shape ? 16 : 8, "activates-default", TRUE, NULL);
+  size->entry = g_object_new (GTK_TYPE_ENTRY, "text", value, "valign", GTK_ALIGN_CENTER, "xalign", 1.0,
+                              "max-width-chars", size->is_shape ? 16 : 8, "activates-default", TRUE, NULL);
   pl_action_row_set_texts (size->row, size->name, users);
   adw_action_row_add_suffix (size->row, GTK_WIDGET (size->entry));
   adw_action_row_set_activatable_widget (size->row, GTK_WIDGET (size->entry));
@@ -183,15 +184,17 @@ fill (PlInputsForm *self)
 
   gtk_spin_button_set_range (self->seed, 0, MAX_SEED);
   gtk_spin_button_set_value (self->seed, (double) options->seed);
-  self->folder = add_file_row (self, self->values_group,
-                               pl_file_row_new (_ ("Test-data folder"), _ ("With input_0.pb, input_1.pb and so on"), TRUE),
-                               options->data_folder);
+  self->folder = add_file_row (
+      self, self->values_group,
+      pl_file_row_new (_ ("Test-data folder"), _ ("With input_0.pb, input_1.pb and so on"), TRUE),
+      options->data_folder);
   for (gsize i = 0; i < get_model (self)->n_inputs; i++)
     {
       const Pl__Port *port = get_model (self)->inputs[i];
       g_autofree char *path = find_chosen_file (options, port->name);
 
-      g_ptr_array_add (self->files, add_file_row (self, self->files_group, pl_file_row_new (port->name, port->type, FALSE), path));
+      g_ptr_array_add (self->files, add_file_row (self, self->files_group,
+                                                  pl_file_row_new (port->name, port->type, FALSE), path));
     }
   gtk_widget_set_visible (GTK_WIDGET (self->files_group), self->files->len > 0);
   update_sensitivity (self);

@@ -69,10 +69,12 @@ bind_line (GtkWidget *line, guint position, gpointer data)
 
   if (row.source == HEADING)
     {
-      content.title = title = pl_format_sentence (group->reason ? group->reason : _ ("Offloaded"));
-      content.badge = count = g_strdup_printf (group->reason ? ngettext ("%'u fallback", "%'u fallbacks", group->sources->len)
-                                                             : ngettext ("%'u node", "%'u nodes", group->sources->len),
-                                               group->sources->len);
+      title = pl_format_sentence (group->reason ? group->reason : _ ("Offloaded"));
+      count = g_strdup_printf (group->reason ? ngettext ("%'u fallback", "%'u fallbacks", group->sources->len)
+                                             : ngettext ("%'u node", "%'u nodes", group->sources->len),
+                               group->sources->len);
+      content.title = title;
+      content.badge = count;
       content.badge_warns = group->reason != NULL;
       content.style = PL_LINE_HEADING;
       content.expander = self->is_unfolded[row.group] ? PL_EXPANDER_UNFOLDED : PL_EXPANDER_FOLDED;
@@ -117,9 +119,9 @@ update_rows (PlOffloadView *self)
     {
       GArray *sources = get_group (self, i)->sources;
 
-      g_array_append_vals (self->rows, &(Row){ i, HEADING }, 1);
+      g_array_append_vals (self->rows, &(Row) { i, HEADING }, 1);
       for (guint j = 0; self->is_unfolded[i] && j < sources->len; j++)
-        g_array_append_vals (self->rows, &(Row){ i, g_array_index (sources, guint32, j) }, 1);
+        g_array_append_vals (self->rows, &(Row) { i, g_array_index (sources, guint32, j) }, 1);
     }
   pl_row_list_set_n_rows (self->list, self->rows->len);
 }
@@ -153,11 +155,15 @@ show_totals (PlOffloadView *self, const Pl__Placement *placement)
   g_autoptr (GString) conditions = g_string_new (NULL);
 
   pl_box_clear (self->figures);
-  add_figure (self, g_strdup_printf (_ ("%'u of %'u"), offload->n_offloaded, offload->n_offloaded + offload->n_fallbacks),
-              caption, _ ("Nodes of the model that run on the accelerator"));
-  add_figure (self, g_strdup_printf ("%'u", offload->n_fallbacks), ngettext ("Fallback", "Fallbacks", offload->n_fallbacks),
+  add_figure (
+      self,
+      g_strdup_printf (_ ("%'u of %'u"), offload->n_offloaded, offload->n_offloaded + offload->n_fallbacks),
+      caption, _ ("Nodes of the model that run on the accelerator"));
+  add_figure (self, g_strdup_printf ("%'u", offload->n_fallbacks),
+              ngettext ("Fallback", "Fallbacks", offload->n_fallbacks),
               _ ("Nodes that run on the CPU instead"));
-  add_figure (self, g_strdup_printf ("%'u", placement->partitions), ngettext ("Partition", "Partitions", placement->partitions),
+  add_figure (self, g_strdup_printf ("%'u", placement->partitions),
+              ngettext ("Partition", "Partitions", placement->partitions),
               _ ("Stretches of kernels that run on the accelerator without a break"));
   if (self->total_ms > 0)
     add_figure (self, pl_format_share (offload->offloaded_ms / self->total_ms), _ ("Of the time"),
@@ -165,8 +171,10 @@ show_totals (PlOffloadView *self, const Pl__Placement *placement)
 
   g_string_printf (conditions, _ ("Target %s, on %s."), placement->target, placement->device_name);
   if (offload->n_folded)
-    g_string_append_printf (conditions, ngettext (" %'u more node was folded away.", " %'u more nodes were folded away.", offload->n_folded),
-                            offload->n_folded);
+    g_string_append_printf (
+        conditions,
+        ngettext (" %'u more node was folded away.", " %'u more nodes were folded away.", offload->n_folded),
+        offload->n_folded);
   pl_label_set_printable (self->conditions, conditions->str);
   gtk_widget_queue_draw (GTK_WIDGET (self->bar));
 }
@@ -217,7 +225,9 @@ line_selected (PlOffloadView *self, guint position)
   Row row = g_array_index (self->rows, Row, position);
 
   self->is_selecting = TRUE;
-  pl_session_select_source (self->session, row.source != HEADING ? row.source : g_array_index (get_group (self, row.group)->sources, guint32, 0));
+  pl_session_select_source (
+      self->session,
+      row.source != HEADING ? row.source : g_array_index (get_group (self, row.group)->sources, guint32, 0));
   self->is_selecting = FALSE;
 }
 

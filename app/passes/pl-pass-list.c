@@ -22,7 +22,10 @@ static const char *
 name_level (const char *level)
 {
   static const char *const names[][2] = {
-    { "graph", N_ ("Graph") }, { "loop", N_ ("Loops") }, { "llvm", N_ ("LLVM") }, { "machine", N_ ("Machine") },
+    { "graph", N_ ("Graph") },
+    { "loop", N_ ("Loops") },
+    { "llvm", N_ ("LLVM") },
+    { "machine", N_ ("Machine") },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
@@ -43,7 +46,7 @@ update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer data)
       || (index > 0 && g_str_equal (pass->level, pl_document_get_pass (document, index - 1)->level)))
     return;
   header = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                         (const char *const[]){ "level", "caption-heading", "dim-label", NULL }, NULL);
+                         (const char *const[]) { "level", "caption-heading", "dim-label", NULL }, NULL);
   pl_label_set_printable (header, name_level (pass->level));
   gtk_list_box_row_set_header (row, GTK_WIDGET (header));
 }
@@ -60,7 +63,8 @@ scroll_to_selection (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   /* With a row to spare on each side, to show what comes next. */
   if (row && gtk_widget_compute_bounds (GTK_WIDGET (row), GTK_WIDGET (self->list), &bounds))
     gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (self->scroller),
-                               bounds.origin.y - 1.5 * bounds.size.height, bounds.origin.y + 2.5 * bounds.size.height);
+                               bounds.origin.y - 1.5 * bounds.size.height,
+                               bounds.origin.y + 2.5 * bounds.size.height);
   self->scroll_tick = 0;
   return G_SOURCE_REMOVE;
 }
@@ -68,7 +72,8 @@ scroll_to_selection (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 static void
 select_wanted_row (PlPassList *self)
 {
-  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, (int) pl_session_get_wanted_stage (self->session));
+  GtkListBoxRow *row =
+      gtk_list_box_get_row_at_index (self->list, (int) pl_session_get_wanted_stage (self->session));
 
   if (!row || gtk_list_box_row_is_selected (row))
     return;

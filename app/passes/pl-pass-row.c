@@ -41,7 +41,8 @@ show_counts (PlPassRow *self, const Pl__StageSummary *summary, const Pl__StageSu
 {
   gboolean is_comparable = summary && previous && !summary->fresh && summary->nodes != previous->nodes;
   g_autofree char *count = summary ? g_strdup_printf ("%'u", summary->nodes) : NULL;
-  g_autofree char *change = is_comparable ? pl_format_change ((gint64) summary->nodes - previous->nodes) : NULL;
+  g_autofree char *change =
+      is_comparable ? pl_format_change ((gint64) summary->nodes - previous->nodes) : NULL;
 
   pl_label_set_printable (self->count, self->state == STATE_FAILED ? _ ("failed") : count);
   pl_label_set_printable (self->change, change);
@@ -53,7 +54,8 @@ show_tooltip (PlPassRow *self, const Pl__Pass *pass, const Pl__StageSummary *sum
   g_autofree char *description = pl_format_sentence (pass->description);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  g_string_printf (text, "%s\n%s\n%s", gtk_label_get_label (self->name), description, _ (states[self->state].name));
+  g_string_printf (text, "%s\n%s\n%s", gtk_label_get_label (self->name), description,
+                   _ (states[self->state].name));
   if (summary)
     {
       g_autofree char *time = pl_format_ms (summary->ms);

@@ -64,10 +64,17 @@ bind_line (GtkWidget *line, guint position, gpointer data)
   g_autofree char *note = print_note (self, row);
   gboolean is_offloaded = self->kind == PL_ROLLUP_KERNEL && *row->detail && !g_str_equal (row->detail, "cpu");
 
-  pl_line_show (PL_LINE (line), &(PlLineContent){
-    .position = position, .is_flush = TRUE, .title = row->name, .note = note, .badge = is_offloaded ? row->detail : NULL,
-    .has_heat_column = TRUE, .ms = row->ms, .share = row->ms / self->total_ms, .heat = row->ms / get_row (self, 0)->ms,
-  });
+  pl_line_show (PL_LINE (line), &(PlLineContent) {
+                                    .position = position,
+                                    .is_flush = TRUE,
+                                    .title = row->name,
+                                    .note = note,
+                                    .badge = is_offloaded ? row->detail : NULL,
+                                    .has_heat_column = TRUE,
+                                    .ms = row->ms,
+                                    .share = row->ms / self->total_ms,
+                                    .heat = row->ms / get_row (self, 0)->ms,
+                                });
 }
 
 static int
@@ -76,7 +83,8 @@ compare_sources (gconstpointer a, gconstpointer b)
   return (*(const guint32 *) a > *(const guint32 *) b) - (*(const guint32 *) a < *(const guint32 *) b);
 }
 
-/* The slowest row that shares a node of the file with the selection; of modules, which nest, the innermost. */
+/* The slowest row that shares a node of the file with the selection; of modules, which nest, the innermost.
+ */
 static guint
 find_selection (PlProfileView *self)
 {
@@ -142,13 +150,15 @@ show_totals (PlProfileView *self, const Pl__Profile *profile)
 
   pl_box_clear (self->figures);
   add_time (self, profile->plain_ms, _ ("Plain run"), _ ("One run with no timers inside it"));
-  add_time (self, profile->instrumented_ms, _ ("Instrumented run"), _ ("One run with a timer around each kernel"));
+  add_time (self, profile->instrumented_ms, _ ("Instrumented run"),
+            _ ("One run with a timer around each kernel"));
   add_time (self, profile->compile_ms, _ ("Compile"), _ ("From the model to machine code"));
   pl_box_append_figure (self->figures, threads, ngettext ("Thread", "Threads", profile->threads), NULL);
 
   g_string_printf (conditions,
                    ngettext ("Measured on the code that Passlens compiled for %s, in %u run.",
-                             "Measured on the code that Passlens compiled for %s: medians of %u runs.", profile->runs),
+                             "Measured on the code that Passlens compiled for %s: medians of %u runs.",
+                             profile->runs),
                    pl_session_get_target (self->session), profile->runs);
   for (gsize i = 0; i < profile->n_inputs; i++)
     g_string_append_printf (conditions, "%s %s %s", i ? "," : _ (" Inputs:"), profile->inputs[i]->name,
@@ -220,7 +230,10 @@ line_activated (PlProfileView *self)
 static void
 group_by (GSimpleAction *action, GVariant *state, gpointer data)
 {
-  static const char *const kinds[] = { [PL_ROLLUP_NODE] = "node", [PL_ROLLUP_OP] = "op", [PL_ROLLUP_KERNEL] = "kernel", [PL_ROLLUP_MODULE] = "module" };
+  static const char *const kinds[] = { [PL_ROLLUP_NODE] = "node",
+                                       [PL_ROLLUP_OP] = "op",
+                                       [PL_ROLLUP_KERNEL] = "kernel",
+                                       [PL_ROLLUP_MODULE] = "module" };
   PlProfileView *self = data;
 
   for (PlRollupKind kind = 0; kind < G_N_ELEMENTS (kinds); kind++)

@@ -40,7 +40,8 @@ pl_model_has_open_sizes (const Pl__Model *model)
 gboolean
 pl_input_choices_are_made (const PlOptions *options)
 {
-  return options->data_folder || options->seed || options->inputs->len || options->shapes->len || options->dims->len;
+  return options->data_folder || options->seed || options->inputs->len || options->shapes->len
+         || options->dims->len;
 }
 
 void

@@ -93,7 +93,8 @@ caught_up (GObject *source, GAsyncResult *result, gpointer data)
       self->opening.failed_pass = pl_document_get_n_stages (document);
       pl_session_report (self, error);
     }
-  pl_document_load_tree_async (document, MIN (find_first_stage (self), pl_document_get_n_stages (document) - 1),
+  pl_document_load_tree_async (document,
+                               MIN (find_first_stage (self), pl_document_get_n_stages (document) - 1),
                                self->opening.cancellable, first_tree_loaded, self);
 }
 
@@ -105,7 +106,7 @@ reopen_without_inputs (PlSession *self)
   g_autoptr (PlOptions) options = pl_options_copy (pl_document_get_options (failed));
 
   pl_input_choices_clear (options);
-  begin_opening (self, pl_document_get_path (failed), options, (PlOpening){ .has_dropped_inputs = TRUE });
+  begin_opening (self, pl_document_get_path (failed), options, (PlOpening) { .has_dropped_inputs = TRUE });
 }
 
 static void
@@ -121,9 +122,11 @@ opened (GObject *source, GAsyncResult *result, gpointer data)
   else if (ok)
     {
       if (self->opening.has_dropped_inputs)
-        g_signal_emit_by_name (self, "notice",
-                               _ ("The inputs last used with this model no longer fit it, so they were set aside."));
-      pl_document_run_to_async (document, find_first_stage (self), self->opening.cancellable, caught_up, self);
+        g_signal_emit_by_name (
+            self, "notice",
+            _ ("The inputs last used with this model no longer fit it, so they were set aside."));
+      pl_document_run_to_async (document, find_first_stage (self), self->opening.cancellable, caught_up,
+                                self);
     }
   else
     {
@@ -156,7 +159,7 @@ pl_session_open (PlSession *self, const char *path, const PlOptions *options)
   g_autoptr (PlOptions) chosen = options ? pl_options_copy (options) : pl_options_new ();
   gboolean recalled = !pl_input_choices_are_made (chosen) && pl_input_choices_recall (path, chosen);
 
-  begin_opening (self, path, chosen, (PlOpening){ .has_recalled_inputs = recalled });
+  begin_opening (self, path, chosen, (PlOpening) { .has_recalled_inputs = recalled });
 }
 
 void
@@ -171,7 +174,7 @@ pl_session_set_target (PlSession *self, const char *target)
   options = pl_options_copy (pl_document_get_options (self->document));
   g_free (options->target);
   options->target = g_str_equal (target, "cpu") ? NULL : g_strdup (target);
-  begin_opening (self, pl_document_get_path (self->document), options, (PlOpening){ .is_recompile = TRUE });
+  begin_opening (self, pl_document_get_path (self->document), options, (PlOpening) { .is_recompile = TRUE });
 }
 
 void
@@ -180,7 +183,7 @@ pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_
   g_return_if_fail (self->document != NULL);
 
   begin_opening (self, pl_document_get_path (self->document), options,
-                 (PlOpening){ .is_recompile = TRUE, .has_new_inputs = TRUE, .then_run = then_run });
+                 (PlOpening) { .is_recompile = TRUE, .has_new_inputs = TRUE, .then_run = then_run });
 }
 
 gboolean

@@ -11,7 +11,7 @@ typedef struct
 } PlPlace;
 
 #define PL_SOURCE_NONE G_MAXUINT
-#define PL_PLACE_NONE ((PlPlace){ PL_STAGE_NONE, PL_ROW_NONE, PL_SOURCE_NONE })
+#define PL_PLACE_NONE ((PlPlace) { PL_STAGE_NONE, PL_ROW_NONE, PL_SOURCE_NONE })
 
 /* A document on its way to replacing the present one. */
 typedef struct

@@ -166,7 +166,7 @@ void
 pl_session_jump_to_source (PlSession *self, guint source)
 {
   begin_jump (self);
-  go_to_place (self, (PlPlace){ 0, PL_ROW_NONE, source });
+  go_to_place (self, (PlPlace) { 0, PL_ROW_NONE, source });
 }
 
 void

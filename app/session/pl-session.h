@@ -40,7 +40,8 @@ void pl_session_go_to (PlSession *self, guint stage);
 /* While this is on, each stage brings its diff. */
 void pl_session_set_wants_diff (PlSession *self, gboolean wants_diff);
 void pl_session_run (PlSession *self);
-/* A snapshot or the present stage, as the extension of @path says; if that names no format, as @extension does. */
+/* A snapshot or the present stage, as the extension of @path says; if that names no format, as @extension
+ * does. */
 void pl_session_export (PlSession *self, const char *path, const char *extension);
 void pl_session_cancel (PlSession *self);
 
@@ -83,5 +84,5 @@ gboolean pl_session_can_retrace (PlSession *self, gboolean forwards);
 void pl_session_retrace (PlSession *self, gboolean forwards);
 
 /* Calls @handler (@object) at each emission of @signal, for as long as @object lives. */
-#define pl_session_watch(self, signal, handler, object) \
+#define pl_session_watch(self, signal, handler, object)                                                      \
   g_signal_connect_object ((self), (signal), G_CALLBACK (handler), (object), G_CONNECT_SWAPPED)

@@ -9,7 +9,8 @@ pl_tree_lines_find_marks (const PlLoadedStage *stage)
 {
   GHashTable *marks = g_hash_table_new (NULL, NULL);
 
-  /* Everything is new in the first stage. Backwards, so that a node added and then changed counts as added. */
+  /* Everything is new in the first stage. Backwards, so that a node added and then changed counts as added.
+   */
   for (guint i = stage->index ? stage->n_rewrites : 0; i-- > 0;)
     {
       const PlLoggedRewrite *rewrite = &stage->rewrites[i];
@@ -54,7 +55,8 @@ fill_heat (PlLineContent *content, PlHeat *heat, const PlRow *row, guint index)
 }
 
 static void
-fill_placement (PlLineContent *content, const Pl__Placement *placement, PlLoadedStage *stage, const PlNode *node)
+fill_placement (PlLineContent *content, const Pl__Placement *placement, PlLoadedStage *stage,
+                const PlNode *node)
 {
   const Pl__Placed *placed = pl_placement_find (placement, stage, node);
 
@@ -87,7 +89,8 @@ fill_node (PlLineContent *content, PlSession *session, PlTree *tree, const PlRow
   PlLoadedStage *stage = pl_tree_get_stage (tree);
   const Pl__Placement *placement = pl_session_get_placement (session);
   /* Inside a kernel, every line would repeat what its heading says. */
-  gboolean stands_alone = row->kind == PL_ROW_KERNEL || !node->scope || g_str_equal (stage->pass->level, "graph");
+  gboolean stands_alone =
+      row->kind == PL_ROW_KERNEL || !node->scope || g_str_equal (stage->pass->level, "graph");
 
   if (!stands_alone || row->kind == PL_ROW_REFERENCE)
     return;

@@ -7,4 +7,5 @@
 
 /* From the id of each node that the stage's pass touched to its mark. */
 GHashTable *pl_tree_lines_find_marks (const PlLoadedStage *stage);
-void pl_tree_lines_fill (PlLine *line, PlSession *session, PlOutline *outline, GHashTable *marks, guint position);
+void pl_tree_lines_fill (PlLine *line, PlSession *session, PlOutline *outline, GHashTable *marks,
+                         guint position);

@@ -63,7 +63,8 @@ find_fixed_row (PlTreeView *self, PlTree *tree, double *offset)
   guint position = pl_row_list_get_selected (self->list), row = pl_session_get_selected_row (self->session);
   PlTree *old = pl_outline_get_tree (self->outline);
 
-  if (position != PL_POSITION_NONE && row != PL_ROW_NONE && pl_row_list_get_offset (self->list, position, offset))
+  if (position != PL_POSITION_NONE && row != PL_ROW_NONE
+      && pl_row_list_get_offset (self->list, position, offset))
     return row;
 
   position = pl_row_list_get_top (self->list);
@@ -194,7 +195,8 @@ follow_action (GtkWidget *widget, const char *name, GVariant *position)
   follow (PL_TREE_VIEW (widget), g_variant_get_uint32 (position));
 }
 
-/* As in every tree: Left folds, or else goes to the parent; Right unfolds, or else goes to the first child. */
+/* As in every tree: Left folds, or else goes to the parent; Right unfolds, or else goes to the first child.
+ */
 static void
 move_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {

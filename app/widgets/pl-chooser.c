@@ -23,7 +23,8 @@ chooser_free (gpointer data)
 static void
 responded (Chooser *chooser, int response)
 {
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser->dialog)) : NULL;
+  g_autoptr (GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser->dialog)) : NULL;
   g_autofree char *path = file ? g_file_get_path (file) : NULL;
   GtkWidget *owner = chooser->owner;
   PlChosenFunc chosen = chooser->chosen;
@@ -38,8 +39,9 @@ pl_chooser_new (GtkWidget *owner, const char *title, GtkFileChooserAction action
 {
   Chooser *chooser = g_new (Chooser, 1);
 
-  *chooser = (Chooser){ gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (owner)), action, NULL, NULL),
-                        owner, chosen };
+  *chooser = (Chooser) { gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (owner)), action,
+                                                      NULL, NULL),
+                         owner, chosen };
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser->dialog), TRUE);
   g_signal_connect_swapped (chooser->dialog, "response", G_CALLBACK (responded), chooser);
   g_object_set_data_full (G_OBJECT (owner), OWNER_KEY, chooser, chooser_free);

@@ -6,6 +6,7 @@
 typedef void (*PlChosenFunc) (GtkWidget *owner, const char *path);
 
 /* It closes, unanswered, if @owner goes. Set it up further, then show it with gtk_native_dialog_show(). */
-GtkFileChooser *pl_chooser_new (GtkWidget *owner, const char *title, GtkFileChooserAction action, PlChosenFunc chosen);
+GtkFileChooser *pl_chooser_new (GtkWidget *owner, const char *title, GtkFileChooserAction action,
+                                PlChosenFunc chosen);
 /* @suffixes end with NULL. With none, the filter takes every file. */
 void pl_chooser_add_filter (GtkFileChooser *chooser, const char *name, const char *const *suffixes);

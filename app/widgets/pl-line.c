@@ -46,7 +46,8 @@ show_title (PlLine *self, const PlLineContent *content)
       pl_label_set_printable (GTK_LABEL (self->title), content->title);
       gtk_label_set_attributes (GTK_LABEL (self->title), NULL);
     }
-  pl_widget_set_css_class (self->title, "code", content->style == PL_LINE_CODE || content->style == PL_LINE_LINK);
+  pl_widget_set_css_class (self->title, "code",
+                           content->style == PL_LINE_CODE || content->style == PL_LINE_LINK);
   pl_widget_set_css_class (self->title, "reference", content->style == PL_LINE_LINK);
   pl_widget_set_css_class (self->title, "group", content->style == PL_LINE_HEADING);
   if ((content->style == PL_LINE_LINK) != (gtk_widget_get_cursor (self->title) != NULL))
@@ -72,7 +73,8 @@ pl_line_show (PlLine *self, const PlLineContent *content)
     {
       gboolean is_folded = content->expander == PL_EXPANDER_FOLDED;
 
-      gtk_image_set_from_icon_name (GTK_IMAGE (self->expander), is_folded ? "pan-end-symbolic" : "pan-down-symbolic");
+      gtk_image_set_from_icon_name (GTK_IMAGE (self->expander),
+                                    is_folded ? "pan-end-symbolic" : "pan-down-symbolic");
       pl_widget_set_accessible_name (self->expander, is_folded ? _ ("Folded") : _ ("Unfolded"));
     }
   show_title (self, content);
@@ -84,7 +86,8 @@ pl_line_show (PlLine *self, const PlLineContent *content)
   pl_widget_set_css_class (self->badge, "fallback", content->badge_warns);
 
   self->content = *content;
-  self->content.mark = self->content.title = self->content.note = self->content.type = self->content.badge = NULL;
+  self->content.mark = self->content.title = self->content.note = self->content.type = self->content.badge =
+      NULL;
   self->content.depth = MIN (content->depth, MAX_DEPTH);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -141,7 +144,8 @@ pl_line_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   pl_widget_allocate_column (self->expander, x, self->content.expander ? INDENT : 0, height);
   x += self->content.is_flush ? 0 : INDENT + 2;
   end = allocate_from_end (self->badge, end, end - x, height);
-  end = allocate_from_end (self->type, end, end - x - GAP - MIN (title_width, MIN_TITLE_WIDTH * digit), height);
+  end =
+      allocate_from_end (self->type, end, end - x - GAP - MIN (title_width, MIN_TITLE_WIDTH * digit), height);
   x += pl_widget_allocate_column (self->title, x, MIN (title_width, end - x), height) + GAP;
   pl_widget_allocate_column (self->note, x, end - x >= MIN_NOTE_WIDTH * digit ? end - x : 0, height);
 }
@@ -151,7 +155,7 @@ snapshot_guides (PlLine *self, GtkSnapshot *snapshot, float height)
 {
   const PlLineContent *content = &self->content;
   float middle = (float) (int) (height / 2);
-  GdkRGBA color = pl_is_dark () ? (GdkRGBA){ 1, 1, 1, 0.22F } : (GdkRGBA){ 0, 0, 0, 0.2F };
+  GdkRGBA color = pl_is_dark () ? (GdkRGBA) { 1, 1, 1, 0.22F } : (GdkRGBA) { 0, 0, 0, 0.2F };
 
   for (guint depth = 0; depth < content->depth; depth++)
     {
@@ -160,17 +164,19 @@ snapshot_guides (PlLine *self, GtkSnapshot *snapshot, float height)
       gboolean turns = content->has_branch && depth + 1 == content->depth;
 
       if (goes_on || turns)
-        gtk_snapshot_append_color (snapshot, &color, &GRAPHENE_RECT_INIT (x, 0, 1, goes_on ? height : middle + 1));
-      if (turns)
         gtk_snapshot_append_color (snapshot, &color,
-                                   &GRAPHENE_RECT_INIT (x + 1, middle, content->expander ? 9 : INDENT + 6, 1));
+                                   &GRAPHENE_RECT_INIT (x, 0, 1, goes_on ? height : middle + 1));
+      if (turns)
+        gtk_snapshot_append_color (
+            snapshot, &color, &GRAPHENE_RECT_INIT (x + 1, middle, content->expander ? 9 : INDENT + 6, 1));
     }
 }
 
 static void
 snapshot_heat (PlLine *self, GtkSnapshot *snapshot, int width, int height)
 {
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
+  cairo_t *cr =
+      gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height));
   int bar_y = (height - BAR_HEIGHT) / 2;
 
   if (self->content.is_tinted)

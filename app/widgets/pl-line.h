@@ -27,7 +27,7 @@ typedef struct
   guint position;
   gboolean is_flush; /* leaves no room for an expander */
   guint depth;
-  guint64 guides; /* bit d: a line runs down through the indentation at depth d */
+  guint64 guides;      /* bit d: a line runs down through the indentation at depth d */
   gboolean has_branch; /* the last such line turns towards this row */
   PlExpander expander;
   const char *mark; /* one character, in the margin */

@@ -314,9 +314,9 @@ static void
 pl_row_list_realize (GtkWidget *widget)
 {
   GTK_WIDGET_CLASS (pl_row_list_parent_class)->realize (widget);
-  PL_ROW_LIST (widget)->layout_handler
-      = g_signal_connect_object (gtk_widget_get_frame_clock (widget), "layout", G_CALLBACK (after_layout), widget,
-                                 G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  PL_ROW_LIST (widget)->layout_handler =
+      g_signal_connect_object (gtk_widget_get_frame_clock (widget), "layout", G_CALLBACK (after_layout),
+                               widget, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 static void
@@ -347,15 +347,17 @@ pl_row_list_class_init (PlRowListClass *klass)
   widget_class->unrealize = pl_row_list_unrealize;
   gtk_widget_class_set_css_name (widget_class, "rowlist");
 
-  g_signal_new ("selected", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
-  g_signal_new ("activated", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("selected", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("activated", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
 }
 
 static void
 pl_row_list_init (PlRowList *self)
 {
-  GtkScrolledWindow *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
-                                              "vexpand", TRUE, NULL);
+  GtkScrolledWindow *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
 
   self->row_height = 1;
   self->items = g_hash_table_new (NULL, NULL);
@@ -370,6 +372,6 @@ pl_row_list_init (PlRowList *self)
 
   g_signal_connect_swapped (self->selection, "selection-changed", G_CALLBACK (selection_changed), self);
   g_signal_connect_swapped (self->view, "activate", G_CALLBACK (row_activated), self);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (pl_row_list_refresh), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (pl_row_list_refresh),
+                           self, G_CONNECT_SWAPPED);
 }

@@ -38,10 +38,12 @@ skip_word (const char *at)
 static gboolean
 is_type (const char *word, const char *end)
 {
-  static const char *const names[] = { "bool", "double", "float", "half", "int", "label", "long", "ptr", "void" };
+  static const char *const names[] = { "bool",  "double", "float", "half", "int",
+                                       "label", "long",   "ptr",   "void" };
   const char *stem_end = end;
 
-  if (strchr ("fiu", *word) && g_ascii_isdigit (word[1]) && word + 1 + strspn (word + 1, "0123456789x") == end)
+  if (strchr ("fiu", *word) && g_ascii_isdigit (word[1])
+      && word + 1 + strspn (word + 1, "0123456789x") == end)
     return word[1] == '8' || g_ascii_isdigit (word[2]);
   while (stem_end > word && g_ascii_isdigit (stem_end[-1]))
     stem_end--;
@@ -87,7 +89,8 @@ scan (const char *line, const char **cursor, gboolean *has_operation)
       *cursor = at + n_digits + 2;
       return *has_operation ? TOKEN_VALUE : TOKEN_QUIET;
     }
-  if (follows_space && (g_str_has_prefix (at, "# ") || g_str_has_prefix (at, "; ") || g_str_has_prefix (at, "//")))
+  if (follows_space
+      && (g_str_has_prefix (at, "# ") || g_str_has_prefix (at, "; ") || g_str_has_prefix (at, "//")))
     {
       *cursor = at + strlen (at);
       return TOKEN_QUIET;
@@ -115,7 +118,8 @@ create_attribute (TokenKind kind, gboolean dark)
     return pango_attr_weight_new (PANGO_WEIGHT_BOLD);
   if (kind == TOKEN_QUIET)
     return pango_attr_foreground_alpha_new (0x9800);
-  return pango_attr_foreground_new ((color >> 16) * 0x101, (color >> 8 & 0xff) * 0x101, (color & 0xff) * 0x101);
+  return pango_attr_foreground_new ((color >> 16) * 0x101, (color >> 8 & 0xff) * 0x101,
+                                    (color & 0xff) * 0x101);
 }
 
 PangoAttrList *

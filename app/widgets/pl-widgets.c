@@ -101,7 +101,7 @@ pl_widget_allocate_column (GtkWidget *child, int x, int width, int row_height)
     return 0;
 
   gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
-  gtk_widget_size_allocate (child, &(GtkAllocation){ x, (row_height - height) / 2, width, height }, -1);
+  gtk_widget_size_allocate (child, &(GtkAllocation) { x, (row_height - height) / 2, width, height }, -1);
   return width;
 }
 
@@ -129,7 +129,7 @@ pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, cons
 
   gtk_widget_add_css_class (tile, "figure");
   gtk_widget_set_tooltip_text (tile, tooltip);
-  append_label (tile, figure, (const char *const[]){ "title-3", "numeric", NULL });
-  append_label (tile, caption, (const char *const[]){ "caption", "dim-label", NULL });
+  append_label (tile, figure, (const char *const[]) { "title-3", "numeric", NULL });
+  append_label (tile, caption, (const char *const[]) { "caption", "dim-label", NULL });
   gtk_box_append (box, tile);
 }

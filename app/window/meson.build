@@ -29,6 +29,7 @@ window_sources = files(
   '../session/pl-input-choices.c',
   '../session/pl-session-open.c',
   '../session/pl-session-selection.c',
+  '../session/pl-session-work.c',
   '../session/pl-session.c',
   '../tree/pl-tree-lines.c',
   '../tree/pl-tree-view.c',

@@ -21,8 +21,10 @@ G_DEFINE_FINAL_TYPE (PlApplication, pl_application, ADW_TYPE_APPLICATION)
 static const GOptionEntry option_entries[] = {
   { "sample", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the built-in convolutional network") },
   { "target", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Compile for cpu or opencl"), N_ ("NAME") },
-  { "dim", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Bind a symbolic size; may be repeated"), N_ ("NAME=N") },
-  { "data", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read the inputs from a folder in ONNX’s test layout"), N_ ("DIR") },
+  { "dim", 0, 0, G_OPTION_ARG_STRING_ARRAY, NULL, N_ ("Bind a symbolic size; may be repeated"),
+    N_ ("NAME=N") },
+  { "data", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Read the inputs from a folder in ONNX’s test layout"),
+    N_ ("DIR") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { NULL },
 };
@@ -86,11 +88,12 @@ quit_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 static void
 about_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  adw_show_about_window (gtk_application_get_active_window (self), "application-name", _ ("Passlens"), "application-icon",
-                         PL_APP_ID, "version", PL_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
-                         _ ("Compiles an ONNX model one pass at a time, and shows what each pass did, where the time "
-                            "goes and what ran on the accelerator."),
-                         "translator-credits", _ ("translator-credits"), NULL);
+  adw_show_about_window (
+      gtk_application_get_active_window (self), "application-name", _ ("Passlens"), "application-icon",
+      PL_APP_ID, "version", PL_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      _ ("Compiles an ONNX model one pass at a time, and shows what each pass did, where the time "
+         "goes and what ran on the accelerator."),
+      "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static int
@@ -121,7 +124,8 @@ pl_application_handle_local_options (GApplication *application, GVariantDict *gi
 
   if (!gtk_init_check ())
     {
-      g_printerr ("passlens: %s\n", _ ("There is no display to open a window on. passlens-cli works without one."));
+      g_printerr ("passlens: %s\n",
+                  _ ("There is no display to open a window on. passlens-cli works without one."));
       return EXIT_USAGE;
     }
   return -1;
@@ -130,7 +134,9 @@ pl_application_handle_local_options (GApplication *application, GVariantDict *gi
 static void
 pl_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "new-window", new_window_action }, { "about", about_action }, { "quit", quit_action } };
+  static const GActionEntry actions[] = { { "new-window", new_window_action },
+                                          { "about", about_action },
+                                          { "quit", quit_action } };
 
   G_APPLICATION_CLASS (pl_application_parent_class)->startup (application);
 
@@ -138,7 +144,8 @@ pl_application_startup (GApplication *application)
   gtk_window_set_default_icon_name (PL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action, shortcuts[i].keys);
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
+                                           shortcuts[i].keys);
 }
 
 static void
@@ -193,6 +200,6 @@ pl_application_init (PlApplication *self)
 PlApplication *
 pl_application_new (void)
 {
-  return g_object_new (PL_TYPE_APPLICATION, "application-id", PL_APP_ID, "resource-base-path", PL_RESOURCES, "flags",
-                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
+  return g_object_new (PL_TYPE_APPLICATION, "application-id", PL_APP_ID, "resource-base-path", PL_RESOURCES,
+                       "flags", G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
 }

@@ -36,8 +36,8 @@ pl_message_bar_add (PlMessageBar *self, const char *message)
     pl_message_bar_clear (self);
   for (guint i = 0; lines[i] && self->n_messages < MAX_MESSAGES; i++, self->n_messages++)
     {
-      GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                      "selectable", TRUE, "focusable", FALSE, NULL);
+      GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                      PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "focusable", FALSE, NULL);
 
       pl_label_set_printable (label, lines[i]);
       gtk_box_append (self->messages, GTK_WIDGET (label));

@@ -22,9 +22,11 @@ stage_changed (PlStageBar *self, PlSession *session)
   g_autofree char *description = pl_format_sentence (stage->pass->description);
   g_autoptr (GString) position = g_string_new (NULL);
 
-  g_string_printf (position, _ ("pass %u of %u"), stage->index + 1, pl_document_get_n_passes (pl_session_get_document (session)));
+  g_string_printf (position, _ ("pass %u of %u"), stage->index + 1,
+                   pl_document_get_n_passes (pl_session_get_document (session)));
   if (stage->n_rewrites)
-    g_string_append_printf (position, ngettext (" · %'u rewrite", " · %'u rewrites", stage->n_rewrites), stage->n_rewrites);
+    g_string_append_printf (position, ngettext (" · %'u rewrite", " · %'u rewrites", stage->n_rewrites),
+                            stage->n_rewrites);
   pl_label_set_printable (self->name, stage->pass->name);
   pl_label_set_printable (self->description, description);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->description), gtk_label_get_label (self->description));

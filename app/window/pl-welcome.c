@@ -12,7 +12,8 @@ G_DEFINE_FINAL_TYPE (PlWelcome, pl_welcome, ADW_TYPE_BIN)
 static void
 pl_welcome_class_init (PlWelcomeClass *klass)
 {
-  gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (klass), PL_RESOURCES "/window/pl-welcome.ui");
+  gtk_widget_class_set_template_from_resource (GTK_WIDGET_CLASS (klass),
+                                               PL_RESOURCES "/window/pl-welcome.ui");
 }
 
 static void

@@ -16,7 +16,8 @@ pl_window_open (PlWindow *self, GFile *file, const PlOptions *options)
       return;
     }
   name = g_file_get_parse_name (file);
-  message = g_strdup_printf (_ ("%s: Passlens opens only local files. Copy it to this computer first."), name);
+  message =
+      g_strdup_printf (_ ("%s: Passlens opens only local files. Copy it to this computer first."), name);
   pl_message_bar_add (self->failure, message);
 }
 
@@ -55,9 +56,11 @@ file_chosen (GtkWidget *window, const char *path)
 void
 pl_window_choose_file (PlWindow *self)
 {
-  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN, file_chosen);
+  GtkFileChooser *chooser =
+      pl_chooser_new (GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN, file_chosen);
 
-  pl_chooser_add_filter (chooser, _ ("Models, Snapshots and IR"), (const char *const[]){ "onnx", "passlens", "plir", NULL });
+  pl_chooser_add_filter (chooser, _ ("Models, Snapshots and IR"),
+                         (const char *const[]) { "onnx", "passlens", "plir", NULL });
   pl_chooser_add_filter (chooser, _ ("All Files"), NULL);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
@@ -71,7 +74,8 @@ export_chosen (GtkWidget *window, const char *path)
 static char *
 suggest_name (PlWindow *self, gboolean is_snapshot, const char *extension)
 {
-  g_autofree char *stem = g_filename_display_basename (pl_document_get_path (pl_session_get_document (self->session)));
+  g_autofree char *stem =
+      g_filename_display_basename (pl_document_get_path (pl_session_get_document (self->session)));
   const char *pass = pl_tree_get_stage (pl_session_get_tree (self->session))->pass->name;
   char *dot = strrchr (stem, '.');
 
@@ -88,8 +92,9 @@ pl_window_choose_export (PlWindow *self, const char *extension)
   g_autofree char *suffix = g_strconcat (".", extension, NULL);
   gboolean is_snapshot = g_str_equal (suffix, PL_SNAPSHOT_EXTENSION);
   g_autofree char *name = suggest_name (self, is_snapshot, suffix);
-  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), is_snapshot ? _ ("Export Snapshot") : _ ("Export Stage"),
-                                            GTK_FILE_CHOOSER_ACTION_SAVE, export_chosen);
+  GtkFileChooser *chooser =
+      pl_chooser_new (GTK_WIDGET (self), is_snapshot ? _ ("Export Snapshot") : _ ("Export Stage"),
+                      GTK_FILE_CHOOSER_ACTION_SAVE, export_chosen);
 
   self->export_extension = g_intern_string (suffix);
   gtk_file_chooser_set_current_name (chooser, name);
