@@ -1,3 +1,5 @@
+subdir('support')
+
 subdir('diff')
 subdir('document')
 subdir('export')

@@ -1,0 +1,165 @@
+#include "core/diff/pl-diff.h"
+#include "tests/core/support/pl-fixture.h"
+
+#define TAIL "5 = Exp(4)\n 6 = Exp(5)\n 7 = Exp(6)\n 8 = Exp(7)\n 9 = Exp(8)\n 10 = Exp(9)\n"
+
+static PlFixture *
+make_compile (void)
+{
+  PlFixture *fixture = pl_fixture_new (NULL);
+
+  pl_fixture_add_stage (fixture, "import", "graph",
+                        "1 = Input\n 2 = Neg(1)\n 3 = Div(2, 1) : f32[2]\n 4 = Abs(3)\n" TAIL);
+  pl_fixture_log (fixture, "div-to-mul", 3, 3, 11, 0);
+  pl_fixture_add_stage (fixture, "expand", "graph",
+                        "1 = Input\n 2 = Neg(1)\n 11 = Inv(1)\n 3 = Mul(2, 11) : f32[2]\n 4 = Abs(3)\n" TAIL);
+  pl_fixture_log (fixture, "drop-neg", 2, 2, 3, 0);
+  pl_fixture_add_stage (fixture, "simplify", "graph",
+                        "1 = Input\n 11 = Inv(1)\n 3 = Mul(1, 11) : f32[2]\n 4 = Abs(3)\n" TAIL);
+  return fixture;
+}
+
+static PlDiff *
+compare (PlFixture *fixture, int from, guint to, const char *kernel)
+{
+  g_autoptr (GError) error = NULL;
+  PlDiff *diff = pl_diff_new (pl_fixture_open (fixture), from, to, kernel, NULL, &error);
+
+  g_assert_no_error (error);
+  return diff;
+}
+
+static void
+assert_changes (const PlDiff *diff, const char *expected)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (PlChangeKind kind = PL_CHANGE_ADDED; kind < PL_N_CHANGE_KINDS; kind++)
+    {
+      guint count;
+      const PlChange *changes = pl_diff_get_changes (diff, kind, &count);
+
+      for (guint i = 0; i < count; i++)
+        g_string_append_printf (text, "%c%u %s;", " +-~"[kind],
+                                (changes[i].after ? changes[i].after : changes[i].before) -> id,
+                                changes[i].rule);
+    }
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+/* Changed spans are put in angle brackets. */
+static void
+assert_rows (PlDiff *diff, const char *expected)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) before = g_string_new (NULL);
+  g_autoptr (GString) after = g_string_new (NULL);
+
+  for (guint i = 0; i < pl_diff_get_n_rows (diff); i++)
+    {
+      PlDiffRow row = pl_diff_get_row (diff, i);
+      GString *lines[] = { before, after };
+      PlSpan spans[2];
+
+      pl_diff_print_row (diff, &row, before, after, spans);
+      for (guint side = 0; side < 2; side++)
+        if (spans[side].end > spans[side].start)
+          g_string_insert (g_string_insert (lines[side], spans[side].end, ">"), spans[side].start, "<");
+      if (row.n_folded)
+        g_string_append_printf (text, "%u folded\n", row.n_folded);
+      else
+        g_string_append_printf (text, "%s | %s\n", before->str, after->str);
+    }
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static void
+test_rules (void)
+{
+  g_autoptr (PlFixture) fixture = make_compile ();
+  g_autoptr (PlDiff) one = compare (fixture, 1, 2, NULL);
+  g_autoptr (PlDiff) both = compare (fixture, 0, 2, NULL);
+  g_autoptr (PlDiff) backwards = compare (fixture, 2, 0, NULL);
+  g_autoptr (PlDiff) none = compare (fixture, 1, 1, NULL);
+  g_autoptr (PlDiff) first = compare (fixture, -1, 0, NULL);
+
+  assert_changes (one, "-2 drop-neg;~3 drop-neg;");
+  /* [3] was rewritten by the first rule, and only given another operand by the second. */
+  assert_changes (both, "+11 div-to-mul;-2 drop-neg;~3 div-to-mul;");
+  assert_changes (backwards, "+2 drop-neg;-11 div-to-mul;~3 div-to-mul;");
+  assert_changes (none, "");
+  g_assert_cmpstr (pl_diff_get_rule (first, 10), ==, "import");
+  g_assert_null (pl_diff_get_rule (both, 10));
+}
+
+static void
+test_rows (void)
+{
+  g_autoptr (PlFixture) fixture = make_compile ();
+  g_autoptr (PlDiff) diff = compare (fixture, 0, 2, NULL);
+
+  assert_rows (diff, "[1] Input | [1] Input\n"
+                     "[2] Neg [1] | [11] Inv [1]\n"
+                     "[3] <Div [2] [1>] : f32[2] | [3] <Mul [1] [11>] : f32[2]\n"
+                     "[4] Abs [3] | [4] Abs [3]\n"
+                     "[5] Exp [4] | [5] Exp [4]\n"
+                     "5 folded\n");
+  g_assert_cmpuint (pl_diff_find_change (diff, G_MAXUINT, TRUE), ==, 1);
+  g_assert_cmpuint (pl_diff_find_change (diff, G_MAXUINT, FALSE), ==, 1);
+  g_assert_cmpuint (pl_diff_find_change (diff, 1, TRUE), ==, G_MAXUINT);
+  g_assert_cmpuint (pl_diff_find_change (diff, 1, FALSE), ==, G_MAXUINT);
+  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 5);
+  pl_diff_unfold (diff, 5);
+  g_assert_cmpuint (pl_diff_get_n_rows (diff), ==, 10);
+  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 8);
+}
+
+static void
+test_hidden_difference (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  g_autoptr (PlDiff) diff = NULL;
+
+  pl_fixture_add_stage (fixture, "a", "graph", "1 = Input \"é\"\n 2 = Neg(1)\n");
+  pl_fixture_add_stage (fixture, "b", "graph", "1 = Input \"è\"\n 2 = Neg(1) in 3\n 3 = Region(2)\n");
+  diff = compare (fixture, 0, 1, NULL);
+  assert_rows (diff, "[1] Input(<é>) | [1] Input(<è>)\n"
+                     " | [3] Region [2]\n"
+                     "[2] Neg [1] | [2] Neg [1]< in [3]>\n");
+}
+
+static void
+test_between_levels (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  g_autoptr (PlDiff) diff = NULL;
+  g_autoptr (PlDiff) narrow = NULL;
+
+  pl_fixture_add_stage (fixture, "emit", "llvm",
+                        "1 = Kernel \"a\" (2, 3)\n 2 = x \"x\" in 1\n 3 = y \"y\" in 1\n 4 = Kernel \"b\" "
+                        "(5)\n 5 = z \"z\" in 4\n");
+  pl_fixture_add_stage (
+      fixture, "assemble", "machine",
+      "11 = Kernel \"a\" (12)\n 12 = X \"X\" in 11\n 14 = Kernel \"b\" (15)\n 15 = Z \"Z\" in 14\n");
+  diff = compare (fixture, 0, 1, NULL);
+  assert_rows (diff, "[1] a | [11] a\n"
+                     "[2] x | [12] X\n"
+                     "[3] y | \n"
+                     "[4] b | [14] b\n"
+                     "[5] z | [15] Z\n");
+  narrow = compare (fixture, 0, 1, "b");
+  assert_changes (narrow, "+14 assemble;+15 assemble;-4 assemble;-5 assemble;");
+  assert_rows (narrow, "[4] b | [14] b\n"
+                       "[5] z | [15] Z\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/core/diff/rules", test_rules);
+  g_test_add_func ("/core/diff/rows", test_rows);
+  g_test_add_func ("/core/diff/hidden-difference", test_hidden_difference);
+  g_test_add_func ("/core/diff/between-levels", test_between_levels);
+  return g_test_run ();
+}
