@@ -1,0 +1,234 @@
+#include "compiler/backends/llvm/pl-llvm-private.h"
+#include "core/pl-error.h"
+#include "pl-config.h"
+
+#include <glib/gi18n.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+/* Loops come tiled, vectorized and hoisted. What is left is to put sums in registers, tidy the addresses, and
+ * unroll what is small. */
+#define PIPELINE                                                                                             \
+  "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,loop-mssa(licm),loop("    \
+  "indvars,loop-unroll-full),"                                                                               \
+  "early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)"
+
+typedef struct
+{
+  char *triple;
+  char *cpu;
+  char *features;
+  char *layout;
+  char *identity; /* all that the same IR compiles differently for */
+  LLVMTargetRef target;
+  PlMachine machine;
+} Host;
+
+static LLVMTargetMachineRef
+create_machine (const Host *host)
+{
+  return LLVMCreateTargetMachine (host->target, host->triple, host->cpu, host->features,
+                                  LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+static gpointer
+describe_host (gpointer unused)
+{
+  static Host host;
+  LLVMTargetMachineRef machine;
+  LLVMTargetDataRef layout;
+  unsigned major, minor, patch;
+  char *message = NULL;
+
+  LLVMInitializeNativeTarget ();
+  LLVMInitializeNativeAsmPrinter ();
+  host.triple = LLVMGetDefaultTargetTriple ();
+  host.cpu = LLVMGetHostCPUName ();
+  host.features = LLVMGetHostCPUFeatures ();
+  if (LLVMGetTargetFromTriple (host.triple, &host.target, &message))
+    g_error ("LLVM has no back end for %s: %s", host.triple, message);
+
+  machine = create_machine (&host);
+  layout = LLVMCreateTargetDataLayout (machine);
+  host.layout = LLVMCopyStringRepOfTargetData (layout);
+  LLVMDisposeTargetData (layout);
+  LLVMDisposeTargetMachine (machine);
+
+  LLVMGetVersion (&major, &minor, &patch);
+  host.identity = g_strdup_printf ("%s %u.%u.%u %s %s %s", PL_VERSION, major, minor, patch, host.cpu,
+                                   host.features, PIPELINE);
+  if (strstr (host.features, "+avx512f"))
+    host.machine = (PlMachine) { 16, 32 };
+  else if (strstr (host.features, "+avx2"))
+    host.machine = (PlMachine) { 8, 16 };
+  else
+    host.machine = (PlMachine) { 4, g_str_has_prefix (host.triple, "aarch64") ? 32 : 16 };
+  return &host;
+}
+
+static const Host *
+get_host (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, describe_host, NULL);
+}
+
+/* Target machines are slow to make, and not for two threads at once. */
+static LLVMTargetMachineRef
+get_machine (void)
+{
+  static GPrivate own = G_PRIVATE_INIT ((GDestroyNotify) LLVMDisposeTargetMachine);
+
+  if (!g_private_get (&own))
+    g_private_set (&own, create_machine (get_host ()));
+  return g_private_get (&own);
+}
+
+const PlMachine *
+pl_llvm_host (void)
+{
+  return &get_host ()->machine;
+}
+
+static gboolean
+fail (const char *message, GError **error)
+{
+  g_set_error (error, PL_ERROR, PL_ERROR_COMPILE,
+               _ ("LLVM failed: %s. This is a fault in Passlens; a lower optimisation level may avoid it."),
+               message);
+  return FALSE;
+}
+
+gboolean
+pl_llvm_check (LLVMErrorRef failure, GError **error)
+{
+  char *message = failure ? LLVMGetErrorMessage (failure) : NULL;
+
+  if (!failure)
+    return TRUE;
+  fail (message, error);
+  LLVMDisposeErrorMessage (message);
+  return FALSE;
+}
+
+PlLlvmModule *
+pl_llvm_module_new (void)
+{
+  PlLlvmModule *self = g_new0 (PlLlvmModule, 1);
+
+  self->context = LLVMContextCreate ();
+  self->module = LLVMModuleCreateWithNameInContext ("kernel", self->context);
+  LLVMSetTarget (self->module, get_host ()->triple);
+  LLVMSetDataLayout (self->module, get_host ()->layout);
+  return self;
+}
+
+void
+pl_llvm_module_free (PlLlvmModule *self)
+{
+  g_clear_pointer (&self->optimized, LLVMDisposeModule);
+  LLVMDisposeModule (self->module);
+  LLVMContextDispose (self->context);
+  g_free (self->digest);
+  g_free (self);
+}
+
+char *
+pl_llvm_print (PlLlvmModule *self, gboolean optimized)
+{
+  char *printed = LLVMPrintModuleToString (optimized ? self->optimized : self->module);
+  char *text = g_strdup (printed);
+
+  LLVMDisposeMessage (printed);
+  return text;
+}
+
+char *
+pl_llvm_function_name (const PlLlvmModule *self, guint nest)
+{
+  return g_strdup_printf ("nest%u_%.16s", nest, self->digest);
+}
+
+void
+pl_llvm_module_seal (PlLlvmModule *self, guint n_nests)
+{
+  g_autofree char *text = pl_llvm_print (self, FALSE);
+  g_autofree char *all = g_strconcat (get_host ()->identity, text, NULL);
+
+  self->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
+  for (guint i = 0; i < n_nests; i++)
+    {
+      g_autofree char *old = g_strdup_printf ("nest%u", i);
+      g_autofree char *name = pl_llvm_function_name (self, i);
+
+      LLVMSetValueName2 (LLVMGetNamedFunction (self->module, old), name, strlen (name));
+    }
+}
+
+/* Invalid IR crashes LLVM's passes instead of failing them. */
+static gboolean
+verify (PlLlvmModule *self, GError **error)
+{
+  char *message = NULL;
+  gboolean valid =
+      !LLVMVerifyModule (self->module, LLVMReturnStatusAction, &message) || fail (message, error);
+
+  LLVMDisposeMessage (message);
+  return valid;
+}
+
+gboolean
+pl_llvm_optimize (PlLlvmModule *self, GError **error)
+{
+  LLVMPassBuilderOptionsRef options;
+
+  if (self->optimized || !verify (self, error))
+    return self->optimized != NULL;
+  options = LLVMCreatePassBuilderOptions ();
+  self->optimized = LLVMCloneModule (self->module);
+  if (!pl_llvm_check (LLVMRunPasses (self->optimized, PIPELINE, get_machine (), options), error))
+    g_clear_pointer (&self->optimized, LLVMDisposeModule);
+  LLVMDisposePassBuilderOptions (options);
+  return self->optimized != NULL;
+}
+
+/* On a copy, since generating code changes the module. */
+static GBytes *
+generate (PlLlvmModule *self, LLVMCodeGenFileType kind, GError **error)
+{
+  LLVMModuleRef copy = self->optimized || verify (self, error)
+                           ? LLVMCloneModule (self->optimized ? self->optimized : self->module)
+                           : NULL;
+  LLVMMemoryBufferRef buffer = NULL;
+  char *message = NULL;
+
+  if (!copy)
+    return NULL;
+  if (LLVMTargetMachineEmitToMemoryBuffer (get_machine (), copy, kind, &message, &buffer))
+    {
+      fail (message, error);
+      LLVMDisposeMessage (message);
+    }
+  LLVMDisposeModule (copy);
+  return buffer ? g_bytes_new_with_free_func (LLVMGetBufferStart (buffer), LLVMGetBufferSize (buffer),
+                                              (GDestroyNotify) LLVMDisposeMemoryBuffer, buffer)
+                : NULL;
+}
+
+GBytes *
+pl_llvm_compile (PlLlvmModule *self, GError **error)
+{
+  return generate (self, LLVMObjectFile, error);
+}
+
+char *
+pl_llvm_assemble (PlLlvmModule *self, GError **error)
+{
+  g_autoptr (GBytes) text = generate (self, LLVMAssemblyFile, error);
+
+  return text ? g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text)) : NULL;
+}

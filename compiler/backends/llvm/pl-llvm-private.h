@@ -1,0 +1,42 @@
+#pragma once
+
+#include "compiler/backends/llvm/pl-llvm.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Error.h>
+
+struct PlLlvmModule
+{
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  /* Of all that decides its machine code but optimisation. It holds no id, and no name from the model. */
+  char *digest;
+  LLVMModuleRef optimized; /* a copy, once there is one: the code is then made from it */
+};
+
+/* Empty, and set up for this processor. */
+PlLlvmModule *pl_llvm_module_new (void);
+/* Takes the digest, and names the functions nest0, nest1, … after it. */
+void pl_llvm_module_seal (PlLlvmModule *self, guint n_nests);
+char *pl_llvm_function_name (const PlLlvmModule *self, guint nest);
+GBytes *pl_llvm_compile (PlLlvmModule *self, GError **error);
+
+/* Consumes @failure; TRUE if there is none. */
+gboolean pl_llvm_check (LLVMErrorRef failure, GError **error);
+
+/* ---- Lane-wise operations, on operands that are broadcast already ---- */
+
+typedef struct
+{
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMBuilderRef builder;
+} PlIr;
+
+LLVMTypeRef pl_ir_type (const PlIr *ir, PlDtype dtype, int lanes);
+LLVMValueRef pl_ir_broadcast (const PlIr *ir, LLVMValueRef value, int lanes);
+LLVMValueRef pl_ir_intrinsic (const PlIr *ir, const char *name, guint n_types, LLVMTypeRef *types,
+                              guint n_arguments, LLVMValueRef *arguments);
+/* @from is the type of the first operand. */
+LLVMValueRef pl_ir_apply (const PlIr *ir, PlLoopOp code, PlDtype from, PlDtype to, int lanes,
+                          LLVMValueRef *operands);

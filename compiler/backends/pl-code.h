@@ -1,0 +1,36 @@
+/* One kernel on its way from loop nests to something that can be called. */
+#pragma once
+
+#include "compiler/loops/pl-nest.h"
+#include "kernels/pl-kernel.h"
+
+typedef struct PlLlvmModule PlLlvmModule;
+
+typedef struct
+{
+  gint64 n_steps;      /* of its parallel loop, or 1 */
+  PlNestFunc function; /* on the CPU, once loaded */
+  gpointer on_device;  /* on the accelerator, once loaded */
+} PlNestCode;
+
+typedef struct
+{
+  const PlNode *kernel;
+  GPtrArray *nests;     /* the Nest nodes */
+  PlNestCode *loaded;   /* one for each nest */
+  GArray *line_origins; /* debug line N came from entry N − 1 */
+  PlLlvmModule *module; /* for the CPU */
+  char *source;         /* OpenCL C, for the accelerator */
+} PlCode;
+
+/* Emits LLVM IR or OpenCL C for a Kernel whose nests are linear. */
+PlCode *pl_code_new (PlGraph *graph, const PlNode *kernel);
+void pl_code_free (PlCode *self);
+
+/* The debug line for what is emitted for @node. */
+guint pl_code_add_line (PlCode *self, const PlNode *node);
+
+/* Calls @function on each PlCode of the CPU, on all cores, and gives the first error. */
+gboolean pl_codes_foreach (GPtrArray *codes,
+                           gboolean (*function) (PlCode *code, gpointer data, GError **error), gpointer data,
+                           GError **error);

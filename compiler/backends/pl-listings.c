@@ -1,0 +1,87 @@
+#include "compiler/backends/pl-listings.h"
+
+#include "compiler/backends/llvm/pl-llvm.h"
+#include "core/readers/pl-listing.h"
+
+typedef struct
+{
+  GPtrArray *codes;
+  GPtrArray *texts;
+} Texts;
+
+static gboolean
+keep_text (Texts *texts, PlCode *code, char *text)
+{
+  guint position = 0;
+
+  g_ptr_array_find (texts->codes, code, &position);
+  texts->texts->pdata[position] = text;
+  return text != NULL;
+}
+
+static gboolean
+print_module (PlCode *code, gpointer texts, GError **error)
+{
+  return keep_text (texts, code, pl_llvm_print (code->module, FALSE));
+}
+
+static gboolean
+optimize_module (PlCode *code, gpointer texts, GError **error)
+{
+  return pl_llvm_optimize (code->module, error)
+         && keep_text (texts, code, pl_llvm_print (code->module, TRUE));
+}
+
+static gboolean
+assemble_module (PlCode *code, gpointer texts, GError **error)
+{
+  return keep_text (texts, code, pl_llvm_assemble (code->module, error));
+}
+
+static PlStage *
+list (PlCompiler *compiler, gboolean (*produce) (PlCode *, gpointer, GError **), PlListingSyntax syntax,
+      const PlStage *previous, GError **error)
+{
+  GPtrArray *codes = pl_compiler_get_codes (compiler);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  PlListing *listing;
+
+  g_ptr_array_set_size (texts, (int) codes->len);
+  if (!pl_codes_foreach (codes, produce, &(Texts) { codes, texts }, error))
+    return NULL;
+
+  listing =
+      pl_listing_new (MAX (compiler->next_listing_id, pl_graph_get_next_id (compiler->graph)), previous);
+  for (guint i = 0; i < codes->len; i++)
+    {
+      const PlCode *code = codes->pdata[i];
+
+      if (code->module || syntax == PL_LISTING_ASSEMBLY)
+        pl_listing_add_kernel (listing, code->kernel->label, code->module ? syntax : PL_LISTING_OPENCL,
+                               code->module ? texts->pdata[i] : code->source, code->kernel->origin,
+                               (const PlOrigin *) code->line_origins->data, code->line_origins->len);
+    }
+  return pl_listing_finish (listing, &compiler->next_listing_id);
+}
+
+PlStage *
+pl_list_emitted (PlCompiler *compiler, GError **error)
+{
+  return list (compiler, print_module, PL_LISTING_LLVM, NULL, error);
+}
+
+PlStage *
+pl_list_optimized (PlCompiler *compiler, GError **error)
+{
+  PlStage *emitted = g_array_index (compiler->stages, PlCompiled, compiler->stages->len - 1).stage;
+
+  return pl_compiler_optimizes_llvm (compiler)
+             ? list (compiler, optimize_module, PL_LISTING_LLVM, emitted, error)
+             : pl_stage_ref (emitted);
+}
+
+PlStage *
+pl_list_machine_code (PlCompiler *compiler, GError **error)
+{
+  return list (compiler, assemble_module, PL_LISTING_ASSEMBLY, NULL, error);
+}

@@ -1,0 +1,14 @@
+/* Computes a graph node with plain loops over its operator's definition: no schedule, no LLVM. */
+#pragma once
+
+#include "compiler/pl-context.h"
+#include "compiler/values/pl-value.h"
+
+/* @operands has an entry for each of @node's, NULL where absent. Their types may be more exact than those
+ * that
+ * @node was inferred with. @node must not own regions. */
+PlValue *pl_interpret_node (PlContext *context, const PlNode *node, PlValue *const *operands, GError **error);
+
+/* The error for an index that a Check found out of range, as it stood after counting negative ones from the
+ * end. */
+gboolean pl_fail_index (PlContext *context, PlOrigin origin, gint64 index, gint64 limit, GError **error);

@@ -1,0 +1,110 @@
+/* Matrix products. */
+#include "compiler/ops/pl-families.h"
+
+static const PlType *
+batch_of (const PlType *matrices)
+{
+  return pl_type_tensor (matrices->dtype, MAX (matrices->rank - 2, 0), matrices->dims);
+}
+
+static const PlType *
+matmul_infer (PlGraph *graph, const PlNode *node)
+{
+  const PlType *left = pl_operand_type (graph, node, 0), *right = pl_operand_type (graph, node, 1);
+  const PlType *batch;
+  PlDim columns, rows;
+  PlType result;
+
+  if (!pl_check_rank (graph, node, 0, 1, PL_MAX_RANK) || !pl_check_rank (graph, node, 1, 1, PL_MAX_RANK)
+      || !pl_check_same_dtype (graph, node, 0, 1))
+    return NULL;
+  columns = left->dims[left->rank - 1];
+  rows = right->dims[MAX (right->rank - 2, 0)];
+  if (pl_dims_clash (columns, rows))
+    return pl_reject (graph,
+                      _ ("%s cannot be multiplied by %s: the first has %ld columns, and the second %ld rows. "
+                         "Check the input sizes, or export the model again."),
+                      left->text, right->text, (long) columns, (long) rows);
+  batch = pl_broadcast (graph, batch_of (left), batch_of (right));
+  if (!batch)
+    return NULL;
+
+  result = *batch;
+  if (left->rank > 1)
+    result.dims[result.rank++] = left->dims[left->rank - 2];
+  if (right->rank > 1)
+    result.dims[result.rank++] = right->dims[right->rank - 1];
+  return pl_type_with_dtype (&result, result.dtype);
+}
+
+static const PlNode *
+matmul_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
+{
+  const PlType *left = pl_read_type (b, node, 0), *right = pl_read_type (b, node, 1);
+  int n_batch = index->rank - (left->rank > 1) - (right->rank > 1);
+  const PlNode *k = pl_range (b, left->dims[left->rank - 1]);
+  PlIndex row = *index, column = *index;
+  const PlNode *x;
+
+  row.rank = n_batch + (left->rank > 1);
+  row.at[row.rank++] = k;
+  column.rank = n_batch;
+  column.at[column.rank++] = k;
+  if (right->rank > 1)
+    column.at[column.rank++] = index->at[index->rank - 1];
+
+  x = pl_read_broadcast (b, node, 0, &row);
+  return pl_reduce (b, PL_ADD, pl_mul (b, x, pl_read_broadcast (b, node, 1, &column)), 1, &k);
+}
+
+static double
+matmul_flops (PlGraph *graph, const PlNode *node)
+{
+  const PlType *left = pl_operand_type (graph, node, 0);
+
+  return 2.0 * (double) pl_type_count (node->type)
+         * (double) left->dims[pl_node_get_int (node, "transA", 0) ? 0 : left->rank - 1];
+}
+
+static const PlNode *
+scaled (PlGraph *graph, const PlNode *x, double factor)
+{
+  return factor == 1 ? x : PL_MAKE (graph, "Mul", x, pl_make_scalar (graph, x->type->dtype, factor));
+}
+
+static const PlNode *
+gemm_factor (PlGraph *graph, const PlNode *node, guint operand)
+{
+  const PlNode *x = pl_graph_operand (graph, node, operand);
+
+  return pl_node_get_int (node, operand ? "transB" : "transA", 0)
+             ? pl_make_transpose (graph, x, (gint64[]) { 1, 0 })
+             : x;
+}
+
+static const PlNode *
+gemm_expand (PlGraph *graph, const PlNode *node)
+{
+  const PlNode *addend = pl_graph_operand (graph, node, 2);
+  double beta = pl_node_get_float (node, "beta", 1);
+  const PlNode *left, *product;
+
+  if (!pl_check_rank (graph, node, 0, 2, 2) || !pl_check_rank (graph, node, 1, 2, 2))
+    return NULL;
+  left = gemm_factor (graph, node, 0);
+  product = scaled (graph, PL_MAKE (graph, "MatMul", left, gemm_factor (graph, node, 1)),
+                    pl_node_get_float (node, "alpha", 1));
+  if (!addend || beta == 0)
+    return product;
+  return pl_check_broadcast (graph, node, 2, product->type)
+             ? PL_MAKE (graph, "Add", product, scaled (graph, addend, beta))
+             : NULL;
+}
+
+const PlOpDef pl_product_ops[] = {
+  { "MatMul", N_ ("Multiplies matrices, or stacks of them."), 2, 2, PL_HEAVY, PL_SYMBOLIC, matmul_infer,
+    matmul_element, .flops = matmul_flops },
+  { "Gemm", N_ ("alpha × A × B + beta × C: a dense layer."), 2, 3, PL_WHOLE, PL_SYMBOLIC,
+    .expand = gemm_expand, .flops = matmul_flops },
+  { NULL },
+};

@@ -1,0 +1,40 @@
+/* What loop passes share: a nest, and the means to build it again with other loop variables. */
+#pragma once
+
+#include "compiler/loops/pl-affine.h"
+#include "compiler/loops/pl-nest.h"
+#include "compiler/passes/pl-passes.h"
+#include "compiler/placement/pl-target.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  PlNest *nest;
+  PlBuilder b;
+  const PlMachine *machine;
+  GHashTable *map;   /* replacements, such as a loop variable → an expression of new ones */
+  GPtrArray *ranges; /* the loops of the nest to come; at first, those that it has */
+} PlNestEdit;
+
+PlNestEdit *pl_nest_edit_new (PlGraph *graph, const PlNode *nest);
+void pl_nest_edit_free (PlNestEdit *self);
+
+void pl_nest_edit_replace (PlNestEdit *self, const PlNode *old, const PlNode *replacement);
+/* Puts @ranges in the place of @old among the loops to come; literals are dropped in the end. */
+void pl_nest_edit_splice (GPtrArray *loops, const PlNode *old, guint n_ranges, const PlNode *const *ranges);
+/* The loops of a Reduce, to splice. */
+GPtrArray *pl_nest_edit_loops_of (PlNestEdit *self, const PlNode *reduce);
+/* @reduce over @loops, with the replacements made in its value. */
+const PlNode *pl_nest_edit_rebuild_reduce (PlNestEdit *self, const PlNode *reduce, GPtrArray *loops);
+/* Adds the stores, with the replacements made, to @stores, and forgets the replacements. */
+void pl_nest_edit_take_stores (PlNestEdit *self, GPtrArray *stores);
+/* The new nest. Afterwards the edit starts afresh. */
+const PlNode *pl_nest_edit_finish (PlNestEdit *self);
+
+/* How a load's address moves when @range grows by one: 0, 1, or −1 for any other way. */
+int pl_nest_load_step (const PlNest *nest, const PlNode *load, const PlNode *range);
+/* The innermost loop of this kind, or NULL. */
+const PlNode *pl_nest_find_kind (const PlNest *nest, const char *kind);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlNestEdit, pl_nest_edit_free)

@@ -1,0 +1,162 @@
+#include "compiler/pl-compiler.h"
+
+#include "compiler/backends/pl-code.h"
+#include "compiler/pl-verifier.h"
+
+#include <glib/gi18n.h>
+
+static void
+clear_compiled (gpointer data)
+{
+  PlCompiled *compiled = data;
+
+  pl_stage_unref (compiled->stage);
+  g_clear_pointer (&compiled->log, pl_log_free);
+}
+
+PlCompiler *
+pl_compiler_new (PlContext *context, const PlStage *imported, PlBindFunc bind, gpointer bind_data)
+{
+  PlCompiler *self = g_new0 (PlCompiler, 1);
+  const Pl__Options *options = context->options;
+
+  self->context = context;
+  self->graph = pl_graph_new (imported, context->origins, context);
+  self->stages = g_array_new (FALSE, FALSE, sizeof (PlCompiled));
+  self->disabled = g_new0 (char *, options->n_disabled + 1);
+  for (gsize i = 0; i < options->n_disabled; i++)
+    self->disabled[i] = g_strdup (options->disabled[i]);
+  self->filter = (PlRuleFilter) { options->level, (const char *const *) self->disabled, G_MAXUINT64 };
+  self->bind = bind;
+  self->bind_data = bind_data;
+  g_array_set_clear_func (self->stages, clear_compiled);
+  g_array_append_vals (self->stages, &(PlCompiled) { pl_stage_fork (imported), .changed = TRUE }, 1);
+  return self;
+}
+
+void
+pl_compiler_free (PlCompiler *self)
+{
+  g_clear_pointer (&self->codes, g_ptr_array_unref);
+  g_clear_pointer (&self->bindings, g_hash_table_unref);
+  g_clear_error (&self->failure);
+  g_array_unref (self->stages);
+  pl_graph_free (self->graph);
+  g_strfreev (self->disabled);
+  g_free (self);
+}
+
+gboolean
+pl_compiler_bind_inputs (PlCompiler *self, GError **error)
+{
+  self->bindings = self->bind ? self->bind (pl_graph_get_stage (self->graph), self->bind_data, error)
+                              : g_hash_table_new (NULL, NULL);
+  return self->bindings != NULL;
+}
+
+PlStage *
+pl_compiler_stage_after (const PlCompiler *self, const PlPass *pass)
+{
+  g_assert (pl_pipeline_index (pass) < self->stages->len);
+  return g_array_index (self->stages, PlCompiled, pl_pipeline_index (pass)).stage;
+}
+
+GPtrArray *
+pl_compiler_get_codes (PlCompiler *self)
+{
+  const PlStage *stage = pl_compiler_stage_after (self, &pl_pass_linearize);
+
+  if (self->codes)
+    return self->codes;
+  self->codes = g_ptr_array_new_with_free_func ((GDestroyNotify) pl_code_free);
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    if (pl_node_is (pl_stage_get (stage, id), "Kernel"))
+      g_ptr_array_add (self->codes, pl_code_new (self->graph, pl_stage_get (stage, id)));
+  return self->codes;
+}
+
+gboolean
+pl_compiler_optimizes_llvm (const PlCompiler *self)
+{
+  return pl_rule_filter_allows (&self->filter, &pl_pass_optimize_llvm, pl_pass_optimize_llvm.rules);
+}
+
+static gboolean
+rewrite (PlCompiler *self, const PlPass *pass, PlCompiled *compiled, GError **error)
+{
+  g_autoptr (PlLog) log = pl_log_new ();
+  gboolean ran;
+
+  self->context->bindings = self->bindings;
+  ran = pl_pass_run (pass, self->graph, &self->filter, log, error);
+  self->context->bindings = NULL;
+  if (!ran || !pl_verify_pass (self->graph, pass, log, error))
+    return FALSE;
+
+  compiled->stage = pl_stage_fork (pl_graph_get_stage (self->graph));
+  compiled->changed = log->rewrites->len > 0;
+  compiled->log = g_steal_pointer (&log);
+  return TRUE;
+}
+
+static void
+note_difference (const PlNode *before, const PlNode *after, gpointer changed)
+{
+  if (!before || !after || !pl_node_equal (before, after))
+    *(gboolean *) changed = TRUE;
+}
+
+/* Profiles share a kernel's time out by these, and messages name the heaviest of a node's origins. */
+static void
+weigh_sources (PlContext *context, const PlStage *bound)
+{
+  for (PlId id = 1; id < pl_stage_get_id_end (bound); id++)
+    {
+      const PlNode *node = pl_stage_get (bound, id);
+      gint64 first = node ? pl_origins_first (context->origins, node->origin) : -1;
+
+      if (first >= 0 && node->origin == first + 1)
+        g_array_index (context->sources, PlSource, first).flops =
+            MAX (g_array_index (context->sources, PlSource, first).flops, node->flops);
+    }
+}
+
+static gboolean
+step (PlCompiler *self, GError **error)
+{
+  const PlPipelineRow *row = &pl_pipeline[self->stages->len];
+  gint64 start = g_get_monotonic_time ();
+  PlCompiled compiled = { NULL };
+
+  if (!self->quiet)
+    pl_context_activity (self->context, _ ("running the pass “%s”"), row->pass->name);
+  if (row->prepare && !row->prepare (self, error))
+    return FALSE;
+  if (row->list)
+    {
+      compiled.stage = row->list (self, error);
+      if (!compiled.stage)
+        return FALSE;
+      pl_stage_compare (g_array_index (self->stages, PlCompiled, self->stages->len - 1).stage, compiled.stage,
+                        note_difference, &compiled.changed);
+    }
+  else if (!rewrite (self, row->pass, &compiled, error))
+    return FALSE;
+
+  if (row->pass == &pl_pass_bind_sizes)
+    weigh_sources (self->context, compiled.stage);
+  compiled.ms = (double) (g_get_monotonic_time () - start) / 1e3;
+  g_array_append_val (self->stages, compiled);
+  return TRUE;
+}
+
+gboolean
+pl_compiler_run_to (PlCompiler *self, guint index, GError **error)
+{
+  while (self->stages->len <= index && !self->failure)
+    if (!step (self, &self->failure))
+      pl_context_locate (self->context, PL_ORIGIN_NONE, &self->failure);
+  if (self->stages->len <= index)
+    g_propagate_error (error, g_error_copy (self->failure));
+  return self->stages->len > index;
+}

@@ -1,0 +1,51 @@
+/* Runs the pipeline over one graph, a pass at a time, and keeps every stage. */
+#pragma once
+
+#include "compiler/passes/pl-passes.h"
+#include "compiler/pl-context.h"
+#include "compiler/pl-pipeline.h"
+
+typedef struct
+{
+  PlStage *stage;
+  PlLog *log; /* NULL for stage 0 and for listings */
+  double ms;
+  gboolean changed;
+} PlCompiled;
+
+/* Gives each Input of @stage its PlBinding, in a table by id that the compiler takes. */
+typedef GHashTable *(*PlBindFunc) (const PlStage *stage, gpointer data, GError **error);
+
+struct PlCompiler
+{
+  PlContext *context;
+  PlGraph *graph;
+  GArray *stages; /* PlCompiled, as far as the pipeline has run */
+  PlRuleFilter filter;
+  GStrv disabled;
+  PlBindFunc bind;
+  gpointer bind_data;
+  GHashTable *bindings;
+  GPtrArray *codes; /* PlCode, once asked for */
+  PlId next_listing_id;
+  GError *failure;
+  gboolean quiet; /* says nothing of its activity */
+};
+
+/* @bind may be NULL if every input has a static type. */
+PlCompiler *pl_compiler_new (PlContext *context, const PlStage *imported, PlBindFunc bind,
+                             gpointer bind_data);
+void pl_compiler_free (PlCompiler *self);
+
+/* Runs passes until stage @index exists. After a failure the earlier stages stay, and it fails again alike.
+ */
+gboolean pl_compiler_run_to (PlCompiler *self, guint index, GError **error);
+/* The stage after @pass, which must have run. */
+PlStage *pl_compiler_stage_after (const PlCompiler *self, const PlPass *pass);
+
+/* The code of each kernel, once the loops are linear. */
+GPtrArray *pl_compiler_get_codes (PlCompiler *self);
+gboolean pl_compiler_optimizes_llvm (const PlCompiler *self);
+gboolean pl_compiler_bind_inputs (PlCompiler *self, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlCompiler, pl_compiler_free)

@@ -1,0 +1,62 @@
+/* What every part of one model's compile shares. Each PlGraph of the compiler has it as its owner. */
+#pragma once
+
+#include "core/records.pb-c.h"
+#include "core/rewrite/pl-graph.h"
+
+typedef struct PlTarget PlTarget;
+typedef struct PlMachine PlMachine;
+
+/* A node of the model file. */
+typedef struct
+{
+  const char *name;
+  const char *op;
+  const char *module;
+  double flops; /* at the bound sizes */
+} PlSource;
+
+typedef struct
+{
+  char *file; /* for messages */
+  GArray *sources;
+  PlOrigins *origins;
+  const Pl__Options *options;
+  const PlTarget *target;
+  const PlMachine *host;
+  GHashTable *bindings; /* while a pass runs: the id of an Input → its PlBinding */
+
+  /* Where notices and word of the current activity go; either may be NULL. */
+  void (*notice) (const char *text);
+  void (*activity) (const char *text);
+
+  GStringChunk *strings;
+  GArray *kept;
+} PlContext;
+
+PlContext *pl_context_new (const char *path, const Pl__Options *options);
+void pl_context_free (PlContext *self);
+
+static inline PlContext *
+pl_context_of (const PlGraph *graph)
+{
+  return pl_graph_get_owner (graph);
+}
+
+/* Frees @data with the context, and returns it. */
+gpointer pl_context_keep (PlContext *self, gpointer data, GDestroyNotify destroy);
+/* A copy that lives as long as the context, with invalid UTF-8 replaced. */
+const char *pl_context_string (PlContext *self, const char *text);
+
+void pl_context_notice (PlContext *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void pl_context_activity (PlContext *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The source that stands for @origin: the one with the most FLOPs. NULL if there is none. */
+const PlSource *pl_context_main_source (const PlContext *self, PlOrigin origin);
+/* Puts the file, and the node if @origin has one, before the error's message, unless they are there. */
+void pl_context_locate (const PlContext *self, PlOrigin origin, GError **error);
+/* Sets a located error, and returns FALSE. */
+gboolean pl_context_fail (const PlContext *self, PlOrigin origin, GError **error, int code,
+                          const char *format, ...) G_GNUC_PRINTF (5, 6);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlContext, pl_context_free)

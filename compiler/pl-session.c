@@ -1,0 +1,81 @@
+#include "compiler/pl-session.h"
+
+#include "compiler/backends/llvm/pl-llvm.h"
+#include "compiler/ops/pl-op.h"
+
+#include <glib/gi18n.h>
+
+PlSession *
+pl_session_new (PlContext *context, PlImport *import, GError **error)
+{
+  g_autoptr (PlSession) self = g_new0 (PlSession, 1);
+
+  self->context = context;
+  self->import = import;
+  context->host = pl_llvm_host ();
+  context->target = pl_target_find (context->options->target, error);
+  if (!context->target)
+    return NULL;
+  for (gsize i = 0; i < context->options->n_disabled; i++)
+    if (!pl_pipeline_check_optional (context->options->disabled[i], error))
+      return NULL;
+
+  self->inputs = pl_inputs_new (context, import->stage);
+  self->compiler = pl_compiler_new (context, import->stage, pl_inputs_bind, self->inputs);
+  return g_steal_pointer (&self);
+}
+
+PlSession *
+pl_session_open (const char *path, const Pl__Options *options, GError **error)
+{
+  g_autoptr (PlContext) context = pl_context_new (path, options);
+  double start = pl_now ();
+  PlImport *import = pl_onnx_import (context, path, error);
+  double import_ms = pl_now () - start;
+  PlSession *self = import ? pl_session_new (g_steal_pointer (&context), import, error) : NULL;
+
+  if (self)
+    g_array_index (self->compiler->stages, PlCompiled, 0).ms = import_ms;
+  return self;
+}
+
+void
+pl_session_free (PlSession *self)
+{
+  g_clear_pointer (&self->values, g_ptr_array_unref);
+  g_clear_pointer (&self->program, pl_program_free);
+  g_clear_pointer (&self->runtime, pl_runtime_free);
+  g_clear_pointer (&self->compiler, pl_compiler_free);
+  g_clear_pointer (&self->inputs, pl_inputs_free);
+  pl_import_free (self->import);
+  pl_context_free (self->context);
+  g_free (self);
+}
+
+gboolean
+pl_session_load (PlSession *self, GError **error)
+{
+  double start = pl_now ();
+
+  if (self->values)
+    return TRUE;
+  for (guint i = 0; i < MIN (self->compiler->stages->len, pl_pipeline_index (&pl_pass_linearize) + 1); i++)
+    start -= g_array_index (self->compiler->stages, PlCompiled, i).ms;
+  if (!self->runtime)
+    self->runtime = pl_runtime_new (self->context);
+  if (!self->program)
+    self->program = pl_program_new (self->runtime, self->compiler, error);
+  if (!self->program)
+    return FALSE;
+
+  self->load_ms = pl_now () - start;
+  self->values = pl_inputs_get_values (self->inputs,
+                                       pl_compiler_stage_after (self->compiler, &pl_pass_bind_sizes), error);
+  return self->values != NULL;
+}
+
+GPtrArray *
+pl_session_run (PlSession *self, GError **error)
+{
+  return pl_session_load (self, error) ? pl_program_run (self->program, self->values, error) : NULL;
+}

@@ -1,0 +1,76 @@
+#include "compiler/pl-verifier.h"
+
+#include "compiler/ops/pl-op.h"
+#include "core/pl-error.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+can_see (const PlGraph *graph, const PlNode *user, const PlNode *value)
+{
+  if (value->scope == user->id)
+    return TRUE;
+  while (user && user->scope != value->scope)
+    user = pl_graph_get (graph, user->scope);
+  return user != NULL;
+}
+
+/* NULL if there is none. */
+static const char *
+find_fault (const PlGraph *graph, const PlEdit *edit)
+{
+  const PlNode *node = edit->after;
+
+  if (edit->before && pl_type_is_static (edit->before->type) && pl_type_is_static (node->type)
+      && !pl_node_is (node, "Output") && pl_type_plain (edit->before->type) != pl_type_plain (node->type))
+    return _ ("its type changed");
+  if (pl_graph_get (graph, node->id) != node)
+    return NULL;
+
+  for (guint i = 0; i < node->n_operands; i++)
+    {
+      const PlNode *operand = pl_graph_operand (graph, node, i);
+
+      if (operand && !can_see (graph, node, operand))
+        return _ ("it reads a value of another region");
+      if (operand && node->type->kind == PL_KIND_SCALAR && pl_code (node) != PL_FOLD
+          && operand->type->lanes > 1 && operand->type->lanes != node->type->lanes)
+        return _ ("its operands have different numbers of lanes");
+    }
+  return NULL;
+}
+
+gboolean
+pl_verify_pass (PlGraph *graph, const PlPass *pass, const PlLog *log, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+
+  for (guint i = 0; i < log->rewrites->len; i++)
+    {
+      const PlRewrite *rewrite = &g_array_index (log->rewrites, PlRewrite, i);
+
+      for (guint k = 0; k < rewrite->n_edits; k++)
+        {
+          PlEdit edit = g_array_index (log->edits, PlEdit, rewrite->first_edit + k);
+          const char *fault;
+
+          /* Inference corrects types; every other rule keeps that of its root. */
+          edit.before =
+              edit.after && edit.after->id == rewrite->root && !g_str_equal (rewrite->rule, "infer-type")
+                  ? edit.before
+                  : NULL;
+          fault = edit.after ? find_fault (graph, &edit) : NULL;
+          if (fault)
+            return pl_context_fail (pl_context_of (graph), edit.after->origin, error, PL_ERROR_COMPILE,
+                                    _ ("The rule “%s” broke [%u] %s: %s. This is a fault in Passlens; "
+                                       "--disable or a lower optimisation level may avoid it."),
+                                    rewrite->rule, edit.after->id, edit.after->op->name, fault);
+        }
+    }
+  if (log->rewrites->len == 0 || pl_stage_verify (pl_graph_get_stage (graph), &cause))
+    return TRUE;
+  return pl_context_fail (pl_context_of (graph), PL_ORIGIN_NONE, error, PL_ERROR_COMPILE,
+                          _ ("The pass “%s” broke the graph: %s This is a fault in Passlens; a lower "
+                             "optimisation level may avoid it."),
+                          pass->name, cause->message);
+}

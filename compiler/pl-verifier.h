@@ -1,0 +1,6 @@
+#pragma once
+
+#include "core/rewrite/pl-pass.h"
+
+/* Checks the graph after @pass has made the changes in @log. A failure is a fault of ours. */
+gboolean pl_verify_pass (PlGraph *graph, const PlPass *pass, const PlLog *log, GError **error);

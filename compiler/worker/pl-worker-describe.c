@@ -1,0 +1,190 @@
+/* The records that describe the pipeline, the model and its placement. */
+#include "compiler/backends/opencl/pl-opencl-device.h"
+#include "compiler/ops/pl-make.h"
+#include "compiler/placement/pl-support.h"
+#include "compiler/placement/pl-target.h"
+#include "compiler/worker/pl-worker.h"
+#include "pl-config.h"
+
+#include <glib/gi18n.h>
+
+static Pl__Pass *
+describe_pass (PlWorker *self, const PlPipelineRow *row)
+{
+  Pl__Pass *pass = pl_worker_message (self, &pl__pass__descriptor);
+
+  pass->name = (char *) row->pass->name;
+  pass->level = (char *) row->level;
+  pass->description = _ (row->pass->description);
+  while (row->pass->rules[pass->n_rules].name)
+    pass->n_rules++;
+  pass->rules = pl_worker_alloc (self, pass->n_rules * sizeof (gpointer));
+  for (gsize i = 0; i < pass->n_rules; i++)
+    {
+      pass->rules[i] = pl_worker_message (self, &pl__rule__descriptor);
+      pass->rules[i]->name = (char *) row->pass->rules[i].name;
+      pass->rules[i]->description = _ (row->pass->rules[i].description);
+      pass->rules[i]->required = row->pass->rules[i].level == PL_REQUIRED;
+    }
+  return pass;
+}
+
+static void
+add_operator (PlWorker *self, Pl__Pipeline *pipeline, const char *name, const char *description)
+{
+  Pl__Operator *op = pl_worker_message (self, &pl__operator__descriptor);
+
+  op->name = (char *) name;
+  op->description = _ (description);
+  pipeline->operators[pipeline->n_operators++] = op;
+}
+
+void
+pl_worker_describe_pipeline (PlWorker *self)
+{
+  g_autoptr (GPtrArray) ops = pl_ops_list ();
+  Pl__Pipeline pipeline = PL__PIPELINE__INIT;
+
+  pipeline.worker_version = (char *) PL_VERSION;
+  pipeline.passes = pl_worker_alloc (self, pl_pipeline_length * sizeof (gpointer));
+  for (guint i = 0; i < pl_pipeline_length; i++)
+    pipeline.passes[pipeline.n_passes++] = describe_pass (self, &pl_pipeline[i]);
+
+  pipeline.operators = pl_worker_alloc (self, (ops->len + PL_N_LOOP_OPS) * sizeof (gpointer));
+  for (guint i = 0; i < ops->len; i++)
+    add_operator (self, &pipeline, ((const PlOpDef *) ops->pdata[i])->name,
+                  ((const PlOpDef *) ops->pdata[i])->description);
+  for (int code = 0; code < PL_N_LOOP_OPS; code++)
+    if (pl_loop_ops[code].description)
+      add_operator (self, &pipeline, pl_loop_ops[code].name, pl_loop_ops[code].description);
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_PIPELINE, .pipeline = &pipeline });
+}
+
+static void
+describe_nodes (PlWorker *self, Pl__Model *model)
+{
+  const PlStage *stage = self->session->import->stage;
+  gsize room = pl_stage_get_n_nodes (stage) * sizeof (gpointer);
+
+  model->inputs = pl_worker_alloc (self, room);
+  model->outputs = pl_worker_alloc (self, room);
+  model->unsupported = pl_worker_alloc (self, room);
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    {
+      const PlNode *node = pl_stage_get (stage, id);
+      char *reason = node && node->origin != PL_ORIGIN_NONE && !pl_node_is (node, "Result")
+                         ? pl_blocker_reason (stage, node)
+                         : NULL;
+
+      if (pl_node_is (node, "Input"))
+        model->inputs[model->n_inputs++] = pl_worker_port (self, node->label, node->type);
+      if (pl_node_is (node, "Output"))
+        model->outputs[model->n_outputs++] = pl_worker_port (self, node->label, node->type);
+      if (!reason)
+        continue;
+      model->unsupported[model->n_unsupported] = pl_worker_message (self, &pl__blocker__descriptor);
+      model->unsupported[model->n_unsupported]->source = node->origin - 1;
+      model->unsupported[model->n_unsupported++]->reason = pl_worker_keep (self, reason);
+    }
+}
+
+void
+pl_worker_describe_model (PlWorker *self)
+{
+  const PlImport *import = self->session->import;
+  const GArray *sources = self->session->context->sources;
+  Pl__Model model = PL__MODEL__INIT;
+
+  model.path = self->session->context->file;
+  model.producer = (char *) import->producer;
+  model.ir_version = import->ir_version;
+  model.weight_bytes = import->weight_bytes;
+  model.opsets = pl_worker_alloc (self, import->opsets->len * sizeof (gpointer));
+  for (; model.n_opsets < import->opsets->len; model.n_opsets++)
+    {
+      Pl__Opset *opset = model.opsets[model.n_opsets] = pl_worker_message (self, &pl__opset__descriptor);
+
+      opset->domain = (char *) g_array_index (import->opsets, PlOpset, model.n_opsets).domain;
+      opset->version = g_array_index (import->opsets, PlOpset, model.n_opsets).version;
+    }
+  model.sources = pl_worker_alloc (self, sources->len * sizeof (gpointer));
+  for (; model.n_sources < sources->len; model.n_sources++)
+    {
+      const PlSource *source = &g_array_index (sources, PlSource, model.n_sources);
+      Pl__Source *described = model.sources[model.n_sources] =
+          pl_worker_message (self, &pl__source__descriptor);
+
+      described->name = (char *) source->name;
+      described->op = (char *) source->op;
+      described->module = (char *) source->module;
+    }
+  describe_nodes (self, &model);
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_MODEL, .model = &model });
+}
+
+static void
+place_sources (PlWorker *self, PlGraph *graph, const PlNode *node, Pl__Placement *placement)
+{
+  const PlContext *context = self->session->context;
+  g_autoptr (GArray) sources = pl_origins_flatten (context->origins, node->origin);
+  gboolean falls_back = context->target->ops && !pl_device_of (node);
+  char *reason = pl_worker_keep (self, falls_back ? pl_target_refusal (graph, node) : NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      Pl__Placed *placed = placement->nodes[g_array_index (sources, guint32, i)];
+
+      if (g_str_equal (placed->device, context->target->name) && !g_str_equal (placed->device, "cpu"))
+        continue;
+      placed->device = (char *) (pl_device_of (node) ? pl_device_of (node) : "cpu");
+      placed->reason = reason;
+    }
+}
+
+static guint
+count_partitions (const PlStage *plan)
+{
+  g_autoptr (GArray) order = pl_stage_sort (plan);
+  gboolean on_device = FALSE;
+  guint count = 0;
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      const PlNode *node = pl_stage_get (plan, g_array_index (order, PlId, i));
+
+      if (!pl_node_is (node, "Call"))
+        continue;
+      count += pl_device_of (node) && !on_device;
+      on_device = pl_device_of (node) != NULL;
+    }
+  return count;
+}
+
+void
+pl_worker_describe_placement (PlWorker *self)
+{
+  PlContext *context = self->session->context;
+  const PlStage *stage = pl_compiler_stage_after (self->session->compiler, &pl_pass_place);
+  g_autoptr (PlGraph) graph = pl_graph_new (stage, context->origins, context);
+  const PlOpenclDevice *device = context->target->ops ? pl_opencl_device_get (NULL) : NULL;
+  Pl__Placement placement = PL__PLACEMENT__INIT;
+
+  placement.target = (char *) context->target->name;
+  placement.device_name = device ? device->name : placement.device_name;
+  placement.partitions =
+      count_partitions (pl_compiler_stage_after (self->session->compiler, &pl_pass_split_kernels));
+  placement.nodes = pl_worker_alloc (self, context->sources->len * sizeof (gpointer));
+  for (; placement.n_nodes < context->sources->len; placement.n_nodes++)
+    {
+      placement.nodes[placement.n_nodes] = pl_worker_message (self, &pl__placed__descriptor);
+      placement.nodes[placement.n_nodes]->device = (char *) "none";
+    }
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    {
+      const PlNode *node = pl_stage_get (stage, id);
+
+      if (node && !(pl_definition (node)->flags & PL_INTERNAL))
+        place_sources (self, graph, node, &placement);
+    }
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_PLACEMENT, .placement = &placement });
+}

@@ -1,0 +1,256 @@
+#include "compiler/worker/pl-worker.h"
+
+#include "compiler/ops/pl-op.h"
+#include "core/document/pl-channel.h"
+#include "core/document/pl-delta.h"
+#include "core/pl-error.h"
+#include "core/pl-locale.h"
+
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* A socket of its own, since drivers print to standard output. */
+#define CHANNEL 3
+
+/* Quickly: a model's memory goes with the process, and no driver gets to hang in its destructors. */
+G_GNUC_NORETURN static void
+leave (void)
+{
+  _exit (0);
+}
+
+void
+pl_worker_send (Pl__Record *record)
+{
+  record->base.descriptor = &pl__record__descriptor;
+  if (!pl_channel_write (CHANNEL, &record->base, NULL))
+    leave ();
+}
+
+gpointer
+pl_worker_alloc (PlWorker *self, gsize size)
+{
+  return pl_worker_keep (self, g_malloc0 (size + 1));
+}
+
+gpointer
+pl_worker_message (PlWorker *self, const ProtobufCMessageDescriptor *descriptor)
+{
+  gpointer message = pl_worker_alloc (self, descriptor->sizeof_message);
+
+  protobuf_c_message_init (descriptor, message);
+  return message;
+}
+
+char *
+pl_worker_keep (PlWorker *self, char *text)
+{
+  g_ptr_array_add (self->memory, text);
+  return text ? text : (char *) "";
+}
+
+Pl__Port *
+pl_worker_port (PlWorker *self, const char *name, const PlType *type)
+{
+  Pl__Port *port = pl_worker_message (self, &pl__port__descriptor);
+
+  port->name = (char *) (name ? name : "");
+  port->type = (char *) type->text;
+  return port;
+}
+
+static void
+send_notice (const char *text)
+{
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_NOTICE, .notice = (char *) text });
+}
+
+static void
+send_activity (const char *text)
+{
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_ACTIVITY, .activity = (char *) text });
+}
+
+static void
+announce_stages (PlWorker *self)
+{
+  for (GArray *stages = self->session->compiler->stages; self->n_announced < stages->len; self->n_announced++)
+    {
+      const PlCompiled *compiled = &g_array_index (stages, PlCompiled, self->n_announced);
+      Pl__StageSummary summary = PL__STAGE_SUMMARY__INIT;
+
+      summary.index = self->n_announced;
+      summary.changed = compiled->changed;
+      summary.nodes = pl_stage_get_n_nodes (compiled->stage);
+      summary.rewrites = compiled->log ? compiled->log->rewrites->len : 0;
+      summary.ms = compiled->ms;
+      summary.fresh = compiled->log == NULL;
+      pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_SUMMARY, .summary = &summary });
+    }
+}
+
+static gboolean
+run_to (PlWorker *self, guint index, GError **error)
+{
+  while (self->n_announced <= MIN (index, pl_pipeline_length - 1))
+    {
+      if (!pl_compiler_run_to (self->session->compiler, self->n_announced, error))
+        return FALSE;
+      announce_stages (self);
+    }
+  return TRUE;
+}
+
+static gboolean
+open_model (PlWorker *self, const Pl__Open *request, GError **error)
+{
+  static const Pl__Options defaults = PL__OPTIONS__INIT;
+  g_autofree char *path =
+      g_strndup (request->path.len ? (const char *) request->path.data : "", request->path.len);
+
+  pl_worker_describe_pipeline (self);
+  send_activity (_ ("importing the model"));
+  self->session = pl_session_open (path, request->options ? request->options : &defaults, error);
+  if (!self->session)
+    return FALSE;
+
+  self->session->context->notice = send_notice;
+  self->session->context->activity = send_activity;
+  self->origins_sent = pl_origins_get_end (self->session->context->origins);
+  pl_worker_describe_model (self);
+  announce_stages (self);
+  return TRUE;
+}
+
+static gboolean
+read_stage (PlWorker *self, guint index, GError **error)
+{
+  const PlOrigins *origins = self->session->context->origins;
+  const PlCompiled *compiled;
+  Pl__Origins unions = PL__ORIGINS__INIT;
+
+  if (index >= pl_pipeline_length)
+    {
+      g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("There is no stage %u."), index);
+      return FALSE;
+    }
+  if (!run_to (self, index, error))
+    return FALSE;
+
+  unions.first = self->origins_sent;
+  self->origins_sent = pl_origins_get_end (origins);
+  unions.n_pairs = (gsize) 2 * (self->origins_sent - unions.first);
+  unions.pairs = (guint32 *) pl_origins_get_pairs (origins, unions.first);
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_ORIGINS, .origins = &unions });
+
+  compiled = &g_array_index (self->session->compiler->stages, PlCompiled, index);
+  return pl_delta_send (CHANNEL, index, compiled->log ? compiled[-1].stage : NULL, compiled->stage,
+                        compiled->log, error);
+}
+
+static gboolean
+place (PlWorker *self, GError **error)
+{
+  if (!run_to (self, pl_pipeline_index (&pl_pass_split_kernels), error))
+    return FALSE;
+  pl_worker_describe_placement (self);
+  return TRUE;
+}
+
+static gboolean
+load (PlWorker *self, GError **error)
+{
+  const PlPass *last = self->session->context->options->interpret ? &pl_pass_bind_sizes : &pl_pass_linearize;
+
+  if (!run_to (self, pl_pipeline_index (last), error) || !pl_session_load (self->session, error))
+    return FALSE;
+  send_activity (_ ("running the model"));
+  return TRUE;
+}
+
+static gboolean
+answer (PlWorker *self, const Pl__Request *request, GError **error)
+{
+  if ((request->kind_case == PL__REQUEST__KIND_OPEN) == (self->session != NULL))
+    {
+      g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("A worker opens one model, before anything else."));
+      return FALSE;
+    }
+  switch (request->kind_case)
+    {
+    case PL__REQUEST__KIND_OPEN:
+      return open_model (self, request->open, error);
+    case PL__REQUEST__KIND_RUN_TO:
+      return run_to (self, request->run_to, error);
+    case PL__REQUEST__KIND_READ_STAGE:
+      return read_stage (self, request->read_stage, error);
+    case PL__REQUEST__KIND_PLACE:
+      return place (self, error);
+    case PL__REQUEST__KIND_RUN:
+      return load (self, error) && pl_worker_run (self, request->run, error);
+    case PL__REQUEST__KIND_PROFILE:
+      return place (self, error) && load (self, error) && pl_worker_profile (self, request->profile, error);
+    default:
+      g_set_error (
+          error, PL_ERROR, PL_ERROR_USAGE,
+          _ ("The worker is of an older version than the program that started it. Install Passlens again."));
+      return FALSE;
+    }
+}
+
+static void
+conclude (const GError *error)
+{
+  g_autofree char *message = error ? g_utf8_make_valid (error->message, -1) : NULL;
+  Pl__Failure failure = PL__FAILURE__INIT;
+
+  failure.code = error && error->domain == PL_ERROR ? (guint) error->code : PL_ERROR_RUN;
+  failure.message = message;
+  pl_worker_send (error ? &(Pl__Record) { .kind_case = PL__RECORD__KIND_FAILURE, .failure = &failure }
+                        : &(Pl__Record) { .kind_case = PL__RECORD__KIND_DONE, .done = TRUE });
+}
+
+/* Even in the middle of an endless loop, the worker ends with its parent. */
+static gpointer
+watch_parent (gpointer unused)
+{
+  struct pollfd channel = { CHANNEL, POLLRDHUP, 0 };
+
+  while (poll (&channel, 1, -1) < 1)
+    continue;
+  leave ();
+}
+
+int
+main (int argc, char **argv)
+{
+  PlWorker self = { .memory = g_ptr_array_new_with_free_func (g_free) };
+  Pl__Request *request;
+
+  pl_locale_init ();
+  if (fcntl (CHANNEL, F_SETFD, FD_CLOEXEC) != 0)
+    {
+      g_printerr ("%s\n", _ ("passlens-worker is started by passlens and passlens-cli. Run one of those."));
+      return 2;
+    }
+  (void) signal (SIGPIPE, SIG_IGN);
+  g_thread_unref (g_thread_new ("watch", watch_parent, NULL));
+  pl_ops_register ();
+
+  while ((request = (Pl__Request *) pl_channel_read (CHANNEL, &pl__request__descriptor, NULL)))
+    {
+      g_autoptr (GError) error = NULL;
+
+      answer (&self, request, &error);
+      conclude (error);
+      g_ptr_array_set_size (self.memory, 0);
+      if (self.session && !self.opening)
+        self.opening = request;
+      else
+        pl__request__free_unpacked (request, NULL);
+    }
+  leave ();
+}

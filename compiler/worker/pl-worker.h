@@ -1,0 +1,33 @@
+/* The process that compiles and runs, so that a crash there never takes the window. */
+#pragma once
+
+#include "compiler/pl-session.h"
+
+typedef struct
+{
+  Pl__Request *opening; /* holds the options */
+  PlSession *session;
+  guint n_announced; /* stages */
+  PlOrigin origins_sent;
+  GPtrArray *memory; /* what the answer to the current request is built from */
+} PlWorker;
+
+/* Ends the process if nobody listens any more. */
+void pl_worker_send (Pl__Record *record);
+
+/* Zeroed memory that lasts until the request is answered. */
+gpointer pl_worker_alloc (PlWorker *self, gsize size);
+/* A message with its defaults, likewise. */
+gpointer pl_worker_message (PlWorker *self, const ProtobufCMessageDescriptor *descriptor);
+/* Takes @text, and frees it likewise. NULL becomes the empty string. */
+char *pl_worker_keep (PlWorker *self, char *text);
+Pl__Port *pl_worker_port (PlWorker *self, const char *name, const PlType *type);
+
+void pl_worker_describe_pipeline (PlWorker *self);
+void pl_worker_describe_model (PlWorker *self);
+/* The passes must have run as far as split-kernels. */
+void pl_worker_describe_placement (PlWorker *self);
+
+/* The session must be loaded. */
+gboolean pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error);
+gboolean pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error);
