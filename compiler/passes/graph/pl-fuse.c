@@ -168,7 +168,8 @@ enclose (PlGraph *graph, const PlNode *root, GPtrArray *members)
                    .op = pl_op_intern ("Fused"),
                    .type = root->type,
                    .n_operands = 1,
-                   .operands = &region };
+                   .operands = &region,
+                   .facts = root->facts };
   PlAttr device = PL_STRING ("device", pl_device_of (root));
 
   pl_copy_members (graph, members, root->scope, region, map);

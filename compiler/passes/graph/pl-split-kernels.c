@@ -194,8 +194,10 @@ make_call (Outline *outline, const PlNode *node, const PlNode *kernel)
     }
   /* A Gather reads a small part of its table. */
   call.bytes = MIN (call.bytes, touched);
-  call.facts =
-      pl_facts_new (context, &(PlFacts) { .member_origins = origins, .n_members = outline->members->len });
+  /* A later kernel may need its value as a static operand. */
+  call.facts = pl_facts_new (context, &(PlFacts) { .constant = pl_constant_of (node),
+                                                   .member_origins = origins,
+                                                   .n_members = outline->members->len });
   return pl_graph_draft (outline->graph, &call);
 }
 
