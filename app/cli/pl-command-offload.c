@@ -40,9 +40,9 @@ print_totals (const PlInvocation *self, const Pl__Placement *placement, const gu
         self, PL_STYLE_PLAIN,
         ngettext ("%u partition runs on %s.", "%u partitions run on %s.", placement->partitions),
         placement->partitions, placement->device_name);
-  else if (counts[PL_PLACED_CPU] && pl_document_get_kind (self->document) == PL_DOCUMENT_MODEL)
+  else if (counts[PL_PLACED_CPU])
     pl_invocation_print (self, PL_STYLE_PLAIN, "%s",
-                         _ ("The target is the CPU. To offload, add --target opencl."));
+                         _ ("The target is the CPU. To offload, compile with --target opencl."));
 }
 
 static void

@@ -56,11 +56,7 @@ list_from (Listing *self, const PlDiff *diff, guint root, guint8 *seen, Visit *s
       if (operand == PL_INDEX_NONE || seen[operand])
         continue;
       seen[operand] = TRUE;
-      stack[height++] = (Visit) { operand, 0,
-                                  structure->nodes[operand]->scope == PL_ID_NONE
-                                          && structure->sequence[operand] == PL_INDEX_NONE
-                                      ? 0
-                                      : top->depth + (guint) is_sequence };
+      stack[height++] = (Visit) { operand, 0, top->depth + (guint) is_sequence };
     }
 }
 

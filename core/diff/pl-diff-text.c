@@ -19,7 +19,8 @@ print_line (const PlLoadedStage *stage, const PlNode *node, GString *out)
   gboolean lists_operands = !stage->is_listing && !pl_node_is (node, "For") && !pl_node_is (node, "Kernel");
 
   print_id (node->id, out);
-  pl_title_print (stage, node, FALSE, g_string_append_c (out, ' '));
+  pl_title_print (stage, node, FALSE,
+                  g_string_append (out, node->label && pl_node_is (node, "Kernel") ? " Kernel " : " "));
   for (guint i = 0; lists_operands && i < node->n_operands; i++)
     if (node->operands[i] == PL_ID_NONE)
       g_string_append (out, " _");
@@ -36,7 +37,7 @@ print_hidden_difference (const PlNode *node, const PlNode *other, GString *out)
   if (node->scope != other->scope && node->scope != PL_ID_NONE)
     print_id (node->scope, g_string_append (out, " in "));
   if (node->n_operands != other->n_operands)
-    g_string_append_printf (out, " (%u)", node->n_operands);
+    g_string_append_printf (out, " (statements: %u)", node->n_operands);
   for (guint i = 0; i < node->n_attrs; i++)
     if (i >= other->n_attrs || !pl_attr_equal (&node->attrs[i], &other->attrs[i]))
       {

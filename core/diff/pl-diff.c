@@ -82,11 +82,10 @@ blame_unlogged (const PlNode *before, const PlNode *after, gpointer data)
 {
   Blame *self = data;
 
-  blame (self,
-         !before  ? self->appears
-         : !after ? self->vanishes
-                  : PL_CHANGE_CHANGED,
-         (after ? after : before)->id, FALSE);
+  if (after)
+    blame (self, before ? PL_CHANGE_CHANGED : self->appears, after->id, FALSE);
+  else if (before)
+    blame (self, self->vanishes, before->id, FALSE);
 }
 
 static void

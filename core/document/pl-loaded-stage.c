@@ -187,7 +187,7 @@ pl_loaded_stage_get_sources (const PlLoadedStage *self, const PlNode *node)
 static gboolean
 is_kernel (const PlNode *node)
 {
-  return pl_node_is (node, "Kernel") && node->label;
+  return node && node->label && pl_node_is (node, "Kernel");
 }
 
 const PlNode *

@@ -23,7 +23,7 @@ static char *
 find_worker (void)
 {
   /* From an installed program, then from programs in a build tree. */
-  static const char *const places[] = { "../" PL_LIBEXECDIR, "../compiler", "../../compiler" };
+  static const char *const places[] = { ("../" PL_LIBEXECDIR), "../compiler", "../../compiler" };
   const char *chosen = g_getenv ("PASSLENS_WORKER");
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (program ? program : "/");

@@ -14,6 +14,7 @@ static const struct
   { "Input", PL_ROLE_INPUT },
   { "Kernel", PL_ROLE_SEQUENCE | PL_ROLE_REGION | PL_ROLE_KERNEL },
   { "Nest", PL_ROLE_SEQUENCE },
+  { "Range", PL_ROLE_RANGE },
   { "Region", PL_ROLE_SEQUENCE | PL_ROLE_REGION },
 };
 
@@ -41,7 +42,9 @@ assign_roles (PlStructure *self)
         self->roles[scope] |= PL_ROLE_REGION | PL_ROLE_SEQUENCE;
     }
   for (guint i = 0; i < self->n_nodes; i++)
-    if (self->nodes[i]->n_operands == 0 && !(self->roles[i] & PL_ROLE_SEQUENCE))
+    if (self->nodes[i]->n_operands > 0)
+      self->roles[i] &= (guint8) ~PL_ROLE_RANGE; /* a model's operator may have that name too */
+    else if (!(self->roles[i] & PL_ROLE_SEQUENCE))
       self->roles[i] |= PL_ROLE_LEAF;
 }
 

@@ -14,6 +14,7 @@ typedef enum
   PL_ROLE_LEAF = 1 << 4,
   PL_ROLE_CONSTANT = 1 << 5,
   PL_ROLE_INPUT = 1 << 6,
+  PL_ROLE_RANGE = 1 << 7,
 } PlRole;
 
 typedef struct

@@ -24,7 +24,10 @@ pl_title_print (const PlLoadedStage *stage, const PlNode *node, gboolean brief, 
 const char *
 pl_title_get_type (const PlLoadedStage *stage, const PlNode *node)
 {
-  return stage->is_listing || node->type->kind == PL_KIND_UNKNOWN || node->type->kind == PL_KIND_VOID
-             ? NULL
-             : node->type->text;
+  gboolean is_value = node->type->kind != PL_KIND_UNKNOWN && node->type->kind != PL_KIND_VOID;
+
+  /* A region's type is shown on its owner, and a kernel's on its calls. */
+  return is_value && !stage->is_listing && !pl_node_is (node, "Region") && !pl_node_is (node, "Kernel")
+             ? node->type->text
+             : NULL;
 }

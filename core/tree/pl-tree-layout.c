@@ -217,24 +217,33 @@ add_statement (Layout *self, guint index)
 }
 
 static void
-add_statements (Layout *self, guint sequence)
+add_sequence_operands (Layout *self, guint sequence, gboolean ranges)
 {
   const PlNode *node = self->structure->nodes[sequence];
-  gboolean has_room = next_depth (self) < MAX_NESTING;
 
-  for (guint i = self->unused[sequence]; has_room && i != PL_INDEX_NONE; i = self->next_unused[i])
-    add_statement (self, i);
   for (guint k = 0; k < node->n_operands; k++)
     {
       guint operand = pl_structure_index (self->structure, node->operands[k]);
 
-      if (operand == PL_INDEX_NONE)
+      if (operand == PL_INDEX_NONE || ((self->structure->roles[operand] & PL_ROLE_RANGE) != 0) != ranges)
         continue;
-      if (has_room && self->structure->sequence[operand] == sequence && !has_row (self, operand))
+      if (next_depth (self) < MAX_NESTING && self->structure->sequence[operand] == sequence
+          && !has_row (self, operand))
         add_statement (self, operand);
       else
         add_operand (self, operand);
     }
+}
+
+/* Ranges come first, as the head of a loop does. */
+static void
+add_statements (Layout *self, guint sequence)
+{
+  for (guint i = self->unused[sequence]; next_depth (self) < MAX_NESTING && i != PL_INDEX_NONE;
+       i = self->next_unused[i])
+    add_statement (self, i);
+  add_sequence_operands (self, sequence, TRUE);
+  add_sequence_operands (self, sequence, FALSE);
 }
 
 static void
@@ -280,17 +289,39 @@ enter_group (Layout *self, guint group)
     }
 }
 
+static gboolean
+is_top_level_root (Layout *self, guint index)
+{
+  return index != PL_INDEX_NONE && self->structure->nodes[index]->scope == PL_ID_NONE
+         && is_root (self, index);
+}
+
+static void
+add_root (Layout *self, guint index)
+{
+  if (!is_top_level_root (self, index) || has_row (self, index))
+    return;
+  enter_group (self, self->groups[index]);
+  add_node (self, index);
+}
+
 static void
 add_top_level (Layout *self)
 {
   const PlStructure *structure = self->structure;
 
+  /* A kernel waits for its first call, whatever its own place in the order. */
   for (guint i = 0; i < structure->n_nodes; i++)
-    if (structure->nodes[i]->scope == PL_ID_NONE && is_root (self, i) && !has_row (self, i))
-      {
-        enter_group (self, self->groups[i]);
-        add_node (self, i);
-      }
+    {
+      guint user = pl_structure_first_user (structure, i);
+
+      if (structure->roles[i] & PL_ROLE_KERNEL && is_top_level_root (self, user)
+          && structure->roles[user] & PL_ROLE_CALL)
+        continue;
+      if (structure->roles[i] & PL_ROLE_CALL && structure->nodes[i]->n_operands)
+        add_root (self, pl_structure_index (structure, structure->nodes[i]->operands[0]));
+      add_root (self, i);
+    }
   enter_group (self, PL_MODULE_ROOT);
 
   /* Whatever was nested too deeply, or in a way that no compiler would, is still shown. */

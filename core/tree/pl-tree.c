@@ -148,8 +148,7 @@ pl_tree_get_type_text (const PlTree *self, guint row)
 {
   const PlNode *node = pl_tree_get_node (self, row);
 
-  return node && pl_tree_get_row (self, row)->kind != PL_ROW_KERNEL ? pl_title_get_type (self->stage, node)
-                                                                    : NULL;
+  return node ? pl_title_get_type (self->stage, node) : NULL;
 }
 
 guint

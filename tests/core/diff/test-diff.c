@@ -142,14 +142,14 @@ test_between_levels (void)
       fixture, "assemble", "machine",
       "11 = Kernel \"a\" (12)\n 12 = X \"X\" in 11\n 14 = Kernel \"b\" (15)\n 15 = Z \"Z\" in 14\n");
   diff = compare (fixture, 0, 1, NULL);
-  assert_rows (diff, "[1] a | [11] a\n"
+  assert_rows (diff, "[1] Kernel a | [11] Kernel a\n"
                      "[2] x | [12] X\n"
                      "[3] y | \n"
-                     "[4] b | [14] b\n"
+                     "[4] Kernel b | [14] Kernel b\n"
                      "[5] z | [15] Z\n");
   narrow = compare (fixture, 0, 1, "b");
   assert_changes (narrow, "+14 assemble;+15 assemble;-4 assemble;-5 assemble;");
-  assert_rows (narrow, "[4] b | [14] b\n"
+  assert_rows (narrow, "[4] Kernel b | [14] Kernel b\n"
                        "[5] z | [15] Z\n");
 }
 

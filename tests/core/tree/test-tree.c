@@ -187,6 +187,31 @@ test_kernels (void)
                "└── [2] → Call(copy_0) (see above)\n");
 }
 
+/* The second kernel's member has the lowest id, and its nest lists its range last. */
+static void
+test_kernel_order (void)
+{
+  g_autoptr (PlFixture) fixture = make_one ("loop", "1 = Store in 8\n"
+                                                    "2 = Range in 8\n"
+                                                    "3 = Nest(1, 2) in 8\n"
+                                                    "8 = Kernel \"second\" (3)\n"
+                                                    "9 = Kernel \"first\"\n"
+                                                    "5 = Call(9)\n"
+                                                    "4 = Call(8, 5)\n");
+
+  assert_tree (fixture, PL_EXPORT_TREE,
+               "[9] Kernel first\n"
+               "[5] Call(first)\n"
+               "└── [9] → first (see above)\n"
+               "[8] Kernel second\n"
+               "  [3] Nest\n"
+               "  ├── [2] Range\n"
+               "  └── [1] Store\n"
+               "[4] Call(second)\n"
+               "├── [8] → second (see above)\n"
+               "└── [5] → Call(first) (see above)\n");
+}
+
 static void
 test_listing (void)
 {
@@ -319,6 +344,7 @@ main (int argc, char **argv)
   g_test_add_func ("/core/tree/full", test_full);
   g_test_add_func ("/core/tree/regions", test_regions);
   g_test_add_func ("/core/tree/kernels", test_kernels);
+  g_test_add_func ("/core/tree/kernel-order", test_kernel_order);
   g_test_add_func ("/core/tree/listing", test_listing);
   g_test_add_func ("/core/tree/long-chains", test_long_chains);
   g_test_add_func ("/core/tree/random-stages", test_random_stages);

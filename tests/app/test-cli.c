@@ -1,0 +1,264 @@
+/* passlens-cli as a user runs it, with the real worker. */
+#include "compiler/onnx/pl-onnx-builder.h"
+#include "tests/core/support/pl-fixture.h"
+
+#include <glib/gstdio.h>
+#include <json-glib/json-glib.h>
+#include <sys/wait.h>
+
+#define AWKWARD "/a\n\"b\" <b>%n\033[2J 名"
+
+typedef struct
+{
+  int status;
+  char *out, *err;
+} Outcome;
+
+static void
+outcome_clear (Outcome *self)
+{
+  g_free (self->out);
+  g_free (self->err);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
+
+static Outcome
+call (const char *const *words)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+  Outcome outcome;
+
+  g_strv_builder_add (builder, g_getenv ("PASSLENS_CLI"));
+  g_strv_builder_addv (builder, (const char **) words);
+  argv = g_strv_builder_end (builder);
+  g_assert_true (
+      g_spawn_sync (NULL, argv, NULL, 0, NULL, NULL, &outcome.out, &outcome.err, &outcome.status, NULL));
+  g_assert_true (WIFEXITED (outcome.status));
+  outcome.status = WEXITSTATUS (outcome.status);
+  /* Neither colour nor a file's own escapes may reach a pipe. */
+  g_assert_null (strchr (outcome.out, '\033'));
+  g_assert_null (strchr (outcome.err, '\033'));
+  return outcome;
+}
+
+static char *
+read_output (const char *const *words)
+{
+  g_auto (Outcome) outcome = call (words);
+
+  if (outcome.status != 0)
+    g_error ("%s: exit status %d: %s", words[0], outcome.status, outcome.err);
+  return g_steal_pointer (&outcome.out);
+}
+
+static JsonObject *
+read_json (const char *const *words)
+{
+  g_autofree char *text = read_output (words);
+  g_autoptr (JsonNode) root = json_from_string (text, NULL);
+
+  g_assert_nonnull (root);
+  return json_node_dup_object (root);
+}
+
+#define OUTPUT_OF(...) read_output (PL_STRINGS (__VA_ARGS__))
+#define JSON_OF(...) read_json (PL_STRINGS (__VA_ARGS__, "--json"))
+
+static guint
+count_items (JsonObject *object, const char *key)
+{
+  return json_array_get_length (json_object_get_array_member (object, key));
+}
+
+static JsonObject *
+get_item (JsonObject *object, const char *key, guint index)
+{
+  return json_array_get_object_element (json_object_get_array_member (object, key), index);
+}
+
+static void
+assert_fails (int status, const char *cause, const char *const *words)
+{
+  g_auto (Outcome) outcome = call (words);
+
+  pl_assert_contains (outcome.err, cause);
+  g_assert_cmpint (outcome.status, ==, status);
+}
+
+/* y = op (w × x), where w is [[1, -3], [2, 4]]. input_0.pb beside it holds x = [1, 2]ᵀ. */
+static const char *
+write_model (PlFixture *fixture, const char *op)
+{
+  g_autoptr (PlOnnxBuilder) b = pl_onnx_builder_new (17);
+  const char *x = pl_onnx_builder_input (b, "x", "f32[2,n]");
+  const char *w = pl_onnx_builder_weight (b, "w", "f32[2,2]", (float[]) { 1, -3, 2, 4 });
+  const char *product = pl_onnx_builder_op (b, "product", "MatMul", PL_ONNX_NAMES (w, x), NULL);
+  const char *same = pl_onnx_builder_op (b, "same", "Identity", PL_ONNX_NAMES (product), NULL);
+  const char *path = pl_fixture_get_path (fixture, "model.onnx");
+
+  pl_onnx_builder_output (b, pl_onnx_builder_op (b, AWKWARD, op, PL_ONNX_NAMES (same), NULL), "f32[2,n]");
+  g_assert_true (pl_onnx_builder_save (b, path, NULL));
+  g_assert_true (pl_onnx_save_message (&pl_onnx_builder_tensor (b, "x", "f32[2,1]", (float[]) { 1, 2 })->base,
+                                       pl_fixture_get_path (fixture, "input_0.pb"), NULL));
+  return path;
+}
+
+static void
+test_usage (void)
+{
+  g_autofree char *help = OUTPUT_OF ("--help");
+  g_autofree char *show_help = OUTPUT_OF ("show", "-h");
+  g_autofree char *version = OUTPUT_OF ("--version");
+
+  pl_assert_contains (help, "offload");
+  pl_assert_contains (show_help, "--stage STAGE");
+  g_assert_null (strstr (show_help, "--runs"));
+  g_assert_true (g_regex_match_simple ("^passlens-cli \\d+\\.\\d+", version, 0, 0));
+  assert_fails (2, "Give a command", (const char *const[]) { NULL });
+  assert_fails (2, "no command “fly”", PL_STRINGS ("fly", "m"));
+  assert_fails (2, "Give a file", PL_STRINGS ("info"));
+  assert_fails (2, "one file", PL_STRINGS ("info", "a", "b"));
+  assert_fails (2, "no option “--js”", PL_STRINGS ("info", "m", "--js"));
+  assert_fails (2, "does not take --runs", PL_STRINGS ("info", "m", "--runs", "3"));
+  assert_fails (2, "from 0 to 3", PL_STRINGS ("run", "m", "-O4"));
+  assert_fails (2, "needs a value", PL_STRINGS ("run", "m", "--data"));
+  assert_fails (2, "not “nan”", PL_STRINGS ("run", "m", "--timeout=nan"));
+  assert_fails (2, "not “pie”", PL_STRINGS ("show", "m", "--format", "pie"));
+  assert_fails (2, "-m: The file cannot be read", PL_STRINGS ("info", "--", "-m"));
+}
+
+static void
+test_bad_requests (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Relu");
+
+  assert_fails (2, "No pass matches", PL_STRINGS ("show", model, "--stage", "nothing"));
+  assert_fails (2, "no kernels", PL_STRINGS ("show", model, "--kernel", "k"));
+  assert_fails (2, "--from", PL_STRINGS ("diff", model));
+  assert_fails (2, "picks no format",
+                PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "a.doc")));
+  assert_fails (2, "being read", PL_STRINGS ("export", model, "--format", "text", "-o", model));
+  assert_fails (2, "cannot be written",
+                PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "no/a.txt")));
+  assert_fails (2, "junk.onnx", PL_STRINGS ("info", pl_fixture_write (fixture, "junk.onnx", "<html>", -1)));
+  assert_fails (3, "time limit", PL_STRINGS ("profile", model, "--runs", "10000000", "--timeout", "0.001"));
+}
+
+static void
+test_awkward_names (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Relu");
+  g_autoptr (JsonObject) placement = JSON_OF ("offload", model);
+  g_autofree char *table = OUTPUT_OF ("offload", model);
+
+  g_assert_cmpstr (json_object_get_string_member (get_item (placement, "nodes", 2), "node"), ==, AWKWARD);
+  pl_assert_contains (table, "/a\\n\"b\" <b>%n\\x1b[2J 名  Relu      cpu");
+  pl_assert_contains (table, "product                  MatMul    cpu");
+}
+
+static void
+test_failed_compile (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Mystery"),
+             *snapshot = pl_fixture_get_path (fixture, "failed.passlens");
+  g_autoptr (JsonObject) info = JSON_OF ("info", model);
+  g_auto (Outcome) passes = call (PL_STRINGS ("passes", model));
+
+  g_assert_cmpstr (json_object_get_string_member (get_item (info, "unsupported", 0), "op"), ==, "Mystery");
+  g_assert_cmpint (passes.status, !=, 0);
+  pl_assert_contains (passes.out, "import");
+  pl_assert_contains (passes.err, "Mystery");
+  assert_fails (passes.status, "holds the stages before it", PL_STRINGS ("export", model, "-o", snapshot));
+  assert_fails (passes.status, "Mystery", PL_STRINGS ("passes", snapshot));
+}
+
+static void
+test_diff_matches_stages (void)
+{
+  g_autofree char *model = g_build_filename (g_getenv ("PASSLENS_SAMPLES"), "small-cnn.onnx", NULL);
+  g_autoptr (JsonObject) passes = JSON_OF ("passes", model);
+  gint64 nodes = 0;
+
+  for (guint i = 0; i < count_items (passes, "stages"); i++)
+    {
+      const char *name = json_object_get_string_member (get_item (passes, "stages", i), "name");
+      g_autofree char *index = g_strdup_printf ("%u", i);
+      g_autoptr (JsonObject) diff = JSON_OF ("diff", model, "--stage", index);
+
+      g_test_message ("stage %s", name);
+      nodes += (gint64) count_items (diff, "added") - count_items (diff, "removed");
+      g_assert_cmpint (nodes, ==, json_object_get_int_member (get_item (passes, "stages", i), "nodes"));
+    }
+}
+
+static void
+test_run (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Relu");
+  g_autofree char *report = OUTPUT_OF ("run", model, "--data", pl_fixture_get_path (fixture, "."), "--out",
+                                       pl_fixture_get_path (fixture, "out"), "--json");
+  g_autofree char *wide = OUTPUT_OF ("run", model, "--dim", "n=5", "-O0", "--threads=1");
+  g_autoptr (JsonObject) interpreted = JSON_OF ("run", model, "--interpret");
+
+  pl_assert_contains (report, "\"first_values\": [0, 10]");
+  pl_assert_contains (report, "\"interpreted\": []");
+  g_assert_true (g_file_test (pl_fixture_get_path (fixture, "out/output_0.pb"), G_FILE_TEST_IS_REGULAR));
+  pl_assert_contains (wide, "f32[2,5]");
+  g_assert_cmpuint (count_items (interpreted, "interpreted"), >=, 2);
+}
+
+static void
+test_snapshot_equals_live (void)
+{
+  static const char *const requests[][6] = {
+    { "info", "--json" },
+    { "offload" },
+    { "show" },
+    { "show", "--stage", "fuse", "--json" },
+    { "show", "--stage", "linearize", "--format", "text" },
+    { "show", "--stage", "last" },
+    { "diff", "--from", "0", "--to", "split-kernels" },
+  };
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Relu"), *snapshot = pl_fixture_get_path (fixture, "a.passlens");
+  g_autoptr (GPtrArray) answers = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (JsonObject) profile = NULL;
+
+  g_free (OUTPUT_OF ("export", model, "-o", snapshot, "--profile", "--runs", "3"));
+  for (guint i = 0; i < G_N_ELEMENTS (requests); i++)
+    g_ptr_array_add (answers, OUTPUT_OF (requests[i][0], model, requests[i][1], requests[i][2],
+                                         requests[i][3], requests[i][4]));
+  g_assert_cmpint (g_unlink (model), ==, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (requests); i++)
+    {
+      g_autofree char *answer = OUTPUT_OF (requests[i][0], snapshot, requests[i][1], requests[i][2],
+                                           requests[i][3], requests[i][4]);
+
+      g_assert_cmpstr (answer, ==, answers->pdata[i]);
+    }
+
+  profile = JSON_OF ("profile", snapshot);
+  g_assert_cmpint (json_object_get_int_member (profile, "runs"), ==, 3);
+  g_assert_cmpstr (json_object_get_string_member (get_item (profile, "ops", 0), "node"), ==, "product");
+  assert_fails (2, "no weights", PL_STRINGS ("run", snapshot));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/app/cli/usage", test_usage);
+  g_test_add_func ("/app/cli/bad-requests", test_bad_requests);
+  g_test_add_func ("/app/cli/awkward-names", test_awkward_names);
+  g_test_add_func ("/app/cli/failed-compile", test_failed_compile);
+  g_test_add_func ("/app/cli/diff-matches-stages", test_diff_matches_stages);
+  g_test_add_func ("/app/cli/run", test_run);
+  g_test_add_func ("/app/cli/snapshot-equals-live", test_snapshot_equals_live);
+  return g_test_run ();
+}
