@@ -9,6 +9,7 @@
 #define ERASE_LINE "\r\033[K"
 #define STOP_WRAPPING "\033[?7l"
 #define WRAP "\033[?7h"
+#define LIST_ITEM "\n• "
 
 static gboolean shows_progress;
 
@@ -58,8 +59,11 @@ pl_terminal_clear_progress (void)
 void
 pl_terminal_report (const char *kind, const char *text)
 {
-  g_autofree char *line = pl_string_printable (text);
+  g_auto (GStrv) items = g_strsplit (text, LIST_ITEM, -1);
+  g_autoptr (GString) lines = g_string_new (NULL);
 
+  for (guint i = 0; items[i]; i++)
+    pl_string_append_printable (g_string_append (lines, i ? LIST_ITEM : ""), items[i]);
   pl_terminal_clear_progress ();
-  fprintf (stderr, "passlens-cli: %s: %s\n", kind, line);
+  fprintf (stderr, "passlens-cli: %s: %s\n", kind, lines->str);
 }

@@ -7,5 +7,5 @@ gboolean pl_terminal_wants_colour (void);
 /* Replaces the progress line; only a terminal has one. */
 void pl_terminal_show_progress (const char *phrase);
 void pl_terminal_clear_progress (void);
-/* Prints “passlens-cli: @kind: @text” on one line. */
+/* Prints “passlens-cli: @kind: @text” on one line, but for the items of a bulleted list. */
 void pl_terminal_report (const char *kind, const char *text);

@@ -173,6 +173,7 @@ test_failed_compile (void)
   g_assert_cmpint (passes.status, !=, 0);
   pl_assert_contains (passes.out, "import");
   pl_assert_contains (passes.err, "Mystery");
+  pl_assert_contains (passes.err, "\n• ");
   assert_fails (passes.status, "holds the stages before it", PL_STRINGS ("export", model, "-o", snapshot));
   assert_fails (passes.status, "Mystery", PL_STRINGS ("passes", snapshot));
 }
