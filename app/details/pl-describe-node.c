@@ -1,5 +1,6 @@
 #include "app/details/pl-describe.h"
 #include "app/details/pl-sheet.h"
+#include "app/tree/pl-tree-lines.h"
 #include "app/widgets/pl-format.h"
 #include "core/diff/pl-history.h"
 #include "core/ir/pl-text.h"
@@ -39,7 +40,7 @@ add_heading (const Subject *subject)
 }
 
 void
-pl_describe_time (GtkBox *sheet, PlHeat *heat, double ms)
+pl_describe_time (GtkBox *sheet, const char *title, PlHeat *heat, double ms)
 {
   g_autofree char *time = NULL, *share = NULL;
 
@@ -47,7 +48,7 @@ pl_describe_time (GtkBox *sheet, PlHeat *heat, double ms)
     return;
   time = pl_format_ms (ms);
   share = pl_format_share (ms / pl_heat_get_total_ms (heat));
-  pl_sheet_add_section (sheet, _ ("Time"));
+  pl_sheet_add_section (sheet, title);
   pl_sheet_add_field (sheet, _ ("In one run"), time, FALSE);
   pl_sheet_add_field (sheet, _ ("Share of the run"), share, FALSE);
 }
@@ -56,15 +57,16 @@ static void
 add_time (const Subject *subject)
 {
   PlHeat *heat = pl_session_get_heat (subject->session);
-  double ms = heat && !subject->is_removed ? pl_heat_get_node_ms (heat, subject->node->id) : 0;
+  gboolean is_part = pl_tree_lines_is_below_kernel (subject->stage, subject->node);
+  const PlNode *node = is_part ? pl_loaded_stage_get_kernel (subject->stage, subject->node) : subject->node;
+  double ms = heat && !subject->is_removed ? pl_heat_get_node_ms (heat, node->id) : 0;
 
   if (ms <= 0)
     return;
-  pl_describe_time (subject->sheet, heat, ms);
+  pl_describe_time (subject->sheet, is_part ? _ ("Time of Its Kernel") : _ ("Time"), heat, ms);
   pl_sheet_add_text (subject->sheet,
-                     pl_heat_is_measured (heat, subject->node->id)
-                         ? _ ("Measured.")
-                         : _ ("Its part of a kernel’s measured time."),
+                     pl_heat_is_measured (heat, node->id) ? _ ("Measured.")
+                                                          : _ ("Its part of a kernel’s measured time."),
                      "note");
 }
 
@@ -165,6 +167,10 @@ add_neighbours (const Subject *subject)
   const PlId *users =
       subject->is_removed ? NULL : pl_tree_get_users (subject->tree, subject->node->id, &n_users);
 
+  /* In a listing, a line's last user is merely the block that holds it. */
+  if (subject->stage->is_listing && n_users > 0
+      && pl_node_is (pl_stage_get (subject->stage->nodes, users[n_users - 1]), "Block"))
+    n_users--;
   add_nodes (subject, _ ("Operands"), subject->node->operands, subject->node->n_operands);
   add_nodes (subject, _ ("Users"), users, n_users);
   if (kernel && kernel->id == subject->node->scope)

@@ -10,4 +10,4 @@ void pl_describe_node (GtkBox *sheet, PlSession *session);
 /* The present pass and the model, for when nothing is selected. */
 void pl_describe_pass (GtkBox *sheet, PlSession *session);
 /* The time of a node or a heading, if it has any. */
-void pl_describe_time (GtkBox *sheet, PlHeat *heat, double ms);
+void pl_describe_time (GtkBox *sheet, const char *title, PlHeat *heat, double ms);

@@ -26,7 +26,7 @@ describe_module (PlDetails *self, guint row)
   pl_sheet_add_text (self->sheet, _ ("A module of the model, found from the names of its nodes."),
                      "dim-label");
   if (heat)
-    pl_describe_time (self->sheet, heat, pl_heat_get_row_ms (heat, row));
+    pl_describe_time (self->sheet, _ ("Time"), heat, pl_heat_get_row_ms (heat, row));
 }
 
 static void
@@ -63,6 +63,7 @@ pl_details_set_session (PlDetails *self, PlSession *session)
 static void
 pl_details_dispose (GObject *object)
 {
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_DETAILS);
   g_clear_object (&PL_DETAILS (object)->session);
   G_OBJECT_CLASS (pl_details_parent_class)->dispose (object);

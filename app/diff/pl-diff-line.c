@@ -10,8 +10,8 @@
 #define GAP 8
 #define RULE_DIGITS 19
 
-/* A change further along than this would fall off the end, so some of what precedes it is left out. */
-#define LATE_CHANGE 34
+/* In characters. Where a change would fall off the end of its line, some of what precedes it is left out. */
+#define MIN_SHOWN_CHANGE 8
 #define KEPT_HEAD 16
 #define KEPT_CONTEXT 10
 
@@ -96,6 +96,23 @@ show_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, const GStr
   pl_label_set_diff_text (GTK_LABEL (label), text->str, span, is_after);
 }
 
+static int
+get_side_width (GtkWidget *widget, int width)
+{
+  return (width - MIN (width / 6, RULE_DIGITS * pl_widget_get_digit_width (widget))) / 2;
+}
+
+static gboolean
+falls_off (PlDiffLine *self, guint change)
+{
+  GtkWidget *view = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_STACK);
+  int side = get_side_width (GTK_WIDGET (self), view ? gtk_widget_get_width (view) : 0);
+  int room = side - MARK_WIDTH - GAP - MIN (self->row.after.depth, MAX_DEPTH) * INDENT;
+
+  return change > KEPT_HEAD + KEPT_CONTEXT + MIN_SHOWN_CHANGE
+         && (double) (change + MIN_SHOWN_CHANGE) * pl_widget_get_digit_width (self->after) > room;
+}
+
 void
 pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position)
 {
@@ -113,7 +130,7 @@ pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position)
     pl_diff_print_row (diff, &self->row, before, after, spans);
 
   change = MAX (spans[0].start, spans[1].start);
-  if (change > LATE_CHANGE && change <= MIN (before->len, after->len))
+  if (falls_off (self, change) && change <= MIN (before->len, after->len))
     {
       bring_change_forward (before, change, &spans[0]);
       bring_change_forward (after, change, &spans[1]);
@@ -141,12 +158,6 @@ pl_diff_line_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
                       int *minimum_baseline, int *natural_baseline)
 {
   *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL ? pl_widget_get_row_height (widget) : 0;
-}
-
-static int
-get_side_width (GtkWidget *widget, int width)
-{
-  return (width - MIN (width / 6, RULE_DIGITS * pl_widget_get_digit_width (widget))) / 2;
 }
 
 static void

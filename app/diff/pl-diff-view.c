@@ -231,6 +231,7 @@ pl_diff_view_grab_focus (GtkWidget *widget)
 static void
 pl_diff_view_dispose (GObject *object)
 {
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_DIFF_VIEW);
   g_clear_object (&PL_DIFF_VIEW (object)->session);
   G_OBJECT_CLASS (pl_diff_view_parent_class)->dispose (object);

@@ -302,7 +302,9 @@ pl_inputs_form_present (GtkWindow *parent, PlSession *session, gboolean then_run
   self->then_run = then_run;
   gtk_button_set_label (self->apply_button, then_run ? _ ("_Run") : _ ("_Apply"));
   fill (self);
-  if (self->sizes->len)
+  if (!self->sizes->len)
+    gtk_window_set_default_size (GTK_WINDOW (self), 540, 420);
+  else
     gtk_widget_grab_focus (GTK_WIDGET (g_array_index (self->sizes, Size, 0).entry));
   gtk_window_present (GTK_WINDOW (self));
 }

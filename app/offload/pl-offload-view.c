@@ -186,6 +186,8 @@ summarize (PlOffloadView *self, const Pl__Placement *placement)
 
   self->offload = pl_offload_new (placement, profile, get_model (self));
   self->is_unfolded = g_new0 (gboolean, self->offload->groups->len);
+  if (self->offload->groups->len > 0)
+    self->is_unfolded[0] = TRUE;
   self->total_ms = profile ? pl_profile_get_total_ms (profile) : 0;
   self->peak_ms = 0;
   for (guint i = 0; i < self->offload->groups->len; i++)
@@ -272,6 +274,7 @@ pl_offload_view_dispose (GObject *object)
 {
   PlOffloadView *self = PL_OFFLOAD_VIEW (object);
 
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_OFFLOAD_VIEW);
   g_clear_pointer (&self->offload, pl_offload_free);
   g_clear_pointer (&self->is_unfolded, g_free);

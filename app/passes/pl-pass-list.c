@@ -134,6 +134,7 @@ pl_pass_list_dispose (GObject *object)
 
   if (self->list)
     gtk_list_box_set_header_func (self->list, NULL, NULL, NULL);
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_PASS_LIST);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (pl_pass_list_parent_class)->dispose (object);

@@ -71,6 +71,7 @@ bind_line (GtkWidget *line, guint position, gpointer data)
                                     .note = note,
                                     .badge = is_offloaded ? row->detail : NULL,
                                     .has_heat_column = TRUE,
+                                    .is_estimate = self->kind == PL_ROLLUP_NODE || self->kind == PL_ROLLUP_OP,
                                     .ms = row->ms,
                                     .share = row->ms / self->total_ms,
                                     .heat = row->ms / get_row (self, 0)->ms,
@@ -146,6 +147,7 @@ static void
 show_totals (PlProfileView *self, const Pl__Profile *profile)
 {
   g_autofree char *threads = g_strdup_printf ("%u", profile->threads);
+  g_autofree char *sum = pl_format_ms (pl_profile_get_total_ms (profile));
   g_autoptr (GString) conditions = g_string_new (NULL);
 
   pl_box_clear (self->figures);
@@ -160,6 +162,7 @@ show_totals (PlProfileView *self, const Pl__Profile *profile)
                              "Measured on the code that Passlens compiled for %s: medians of %u runs.",
                              profile->runs),
                    pl_session_get_target (self->session), profile->runs);
+  g_string_append_printf (conditions, _ (" Shares are of %s, the sum of the kernels’ times."), sum);
   for (gsize i = 0; i < profile->n_inputs; i++)
     g_string_append_printf (conditions, "%s %s %s", i ? "," : _ (" Inputs:"), profile->inputs[i]->name,
                             profile->inputs[i]->type);
@@ -256,6 +259,7 @@ pl_profile_view_dispose (GObject *object)
 {
   PlProfileView *self = PL_PROFILE_VIEW (object);
 
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_PROFILE_VIEW);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_object (&self->session);

@@ -256,13 +256,12 @@ profiled (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static guint
-find_last_graph_pass (PlDocument *document)
+find_last_pass (PlDocument *document, const char *level)
 {
-  guint last = 0;
+  guint last = pl_document_get_n_passes (document) - 1;
 
-  while (last + 1 < pl_document_get_n_passes (document)
-         && g_str_equal (pl_document_get_pass (document, last + 1)->level, "graph"))
-    last++;
+  while (last > 0 && !g_str_equal (pl_document_get_pass (document, last)->level, level))
+    last--;
   return last;
 }
 
@@ -274,7 +273,7 @@ place (PlSession *self)
     return;
   pl_document_place_async (
       self->document, self->cancellable, placed,
-      job_new (self, find_last_graph_pass (self->document), _ ("placing the operators")));
+      job_new (self, find_last_pass (self->document, "graph"), _ ("placing the operators")));
 }
 
 void
@@ -284,9 +283,10 @@ pl_session_run (PlSession *self)
     return;
   self->is_running = TRUE;
   g_signal_emit_by_name (self, "started");
+  /* A run makes its machine code without listing it, so the later passes are never to blame. */
   pl_document_profile_async (
       self->document, PROFILE_RUNS, self->cancellable, profiled,
-      job_new (self, pl_document_get_n_passes (self->document) - 1, _ ("running the model")));
+      job_new (self, find_last_pass (self->document, "loop"), _ ("running the model")));
 }
 
 static void

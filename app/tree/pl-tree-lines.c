@@ -4,6 +4,13 @@
 
 #include <glib/gi18n.h>
 
+gboolean
+pl_tree_lines_is_below_kernel (const PlLoadedStage *stage, const PlNode *node)
+{
+  return node && node->scope && !g_str_equal (stage->pass->level, "graph")
+         && pl_loaded_stage_get_kernel (stage, node);
+}
+
 GHashTable *
 pl_tree_lines_find_marks (const PlLoadedStage *stage)
 {
@@ -88,13 +95,13 @@ fill_node (PlLineContent *content, PlSession *session, PlTree *tree, const PlRow
 {
   PlLoadedStage *stage = pl_tree_get_stage (tree);
   const Pl__Placement *placement = pl_session_get_placement (session);
-  /* Inside a kernel, every line would repeat what its heading says. */
-  gboolean stands_alone =
-      row->kind == PL_ROW_KERNEL || !node->scope || g_str_equal (stage->pass->level, "graph");
 
-  if (!stands_alone || row->kind == PL_ROW_REFERENCE)
+  /* Inside a kernel, every line would repeat what its heading says. */
+  if (pl_tree_lines_is_below_kernel (stage, node) || row->kind == PL_ROW_REFERENCE)
     return;
-  content->note = name_first_origin (stage, node);
+  content->has_badge_column = placement != NULL;
+  if (node->n_operands > 0)
+    content->note = name_first_origin (stage, node);
   if (placement)
     fill_placement (content, placement, stage, node);
 }
@@ -136,7 +143,8 @@ pl_tree_lines_fill (PlLine *line, PlSession *session, PlOutline *outline, GHashT
     }
   if (node)
     fill_node (&content, session, tree, row, node);
-  if (pl_session_get_heat (session) && tree == pl_session_get_tree (session))
+  if (pl_session_get_heat (session) && tree == pl_session_get_tree (session)
+      && !pl_tree_lines_is_below_kernel (pl_tree_get_stage (tree), node))
     fill_heat (&content, pl_session_get_heat (session), row, index);
   fill_guides (&content, tree, row);
   pl_line_show (line, &content);

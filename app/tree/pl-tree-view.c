@@ -89,14 +89,20 @@ update_legend (PlTreeView *self)
 {
   PlHeat *heat = pl_session_get_heat (self->session);
   double total = heat ? pl_heat_get_total_ms (heat) : 0;
+  const PlLoadedStage *stage = pl_tree_get_stage (pl_session_get_tree (self->session));
+  gboolean is_graph = g_str_equal (stage->pass->level, "graph");
   g_autofree char *time = NULL, *text = NULL, *peak = NULL;
 
   gtk_widget_set_visible (self->legend, total > 0);
   if (total <= 0)
     return;
   time = pl_format_ms (total);
-  peak = pl_format_share (pl_heat_get_peak_ms (heat, PL_ROW_NODE) / total);
-  text = g_strdup_printf (_ ("Shares of %s, measured. ≈ marks a kernel’s time split among its parts."), time);
+  peak =
+      pl_format_share (pl_heat_get_peak_ms (heat, stage->is_listing ? PL_ROW_KERNEL : PL_ROW_NODE) / total);
+  text =
+      g_strdup_printf (is_graph ? _ ("Shares of %s, measured. ≈ marks a kernel’s time split among its parts.")
+                                : _ ("Shares of %s, measured for whole kernels."),
+                       time);
   gtk_label_set_text (self->legend_text, text);
   gtk_label_set_text (self->legend_peak, peak);
 }

@@ -13,6 +13,8 @@ count_decimals (double value)
 char *
 pl_format_ms (double ms)
 {
+  if (ms > 0 && ms < 0.0001)
+    return g_strdup_printf (_ ("<%.1f µs"), 0.1);
   if (ms >= 999.5)
     return g_strdup_printf (_ ("%.*f s"), count_decimals (ms / 1000), ms / 1000);
   if (ms >= 0.9995)

@@ -13,8 +13,10 @@
 #define MAX_DEPTH 32
 
 /* In digits. */
-#define MIN_TITLE_WIDTH 20
+#define MIN_TITLE_WIDTH 16
 #define MIN_NOTE_WIDTH 8
+#define MIN_TYPE_WIDTH 7
+#define BADGE_WIDTH 8
 #define TIME_WIDTH 8
 #define SHARE_WIDTH 5
 #define WIDE_ROW 76
@@ -59,7 +61,8 @@ show_heat (PlLine *self, const PlLineContent *content)
 {
   gboolean has_time = content->has_heat_column && content->ms > 0;
   g_autofree char *ms = has_time ? pl_format_ms (content->ms) : NULL;
-  g_autofree char *time = has_time ? g_strconcat (content->is_estimate ? "≈" : "", ms, NULL) : NULL;
+  g_autofree char *time =
+      has_time ? g_strconcat (content->is_estimate && *ms != '<' ? "≈" : "", ms, NULL) : NULL;
   g_autofree char *share = has_time ? pl_format_share (content->share) : NULL;
 
   pl_label_set_printable (GTK_LABEL (self->time), time);
@@ -123,10 +126,23 @@ allocate_heat (PlLine *self, int end, int height)
 }
 
 static int
-allocate_from_end (GtkWidget *child, int end, int room, int height)
+allocate_badge (PlLine *self, int start, int end, int height)
 {
-  int width = pl_widget_get_natural_width (child);
-  int taken = pl_widget_allocate_column (child, end - width, width <= room ? width : 0, height);
+  int width = pl_widget_get_natural_width (self->badge);
+  int column =
+      self->content.has_badge_column ? BADGE_WIDTH * pl_widget_get_digit_width (GTK_WIDGET (self)) : 0;
+  int taken = pl_widget_allocate_column (self->badge, end - width, width <= end - start ? width : 0, height);
+
+  return MAX (taken, column) ? end - MAX (taken, column) - GAP : end;
+}
+
+static int
+allocate_type (PlLine *self, int start, int end, int height)
+{
+  int natural = pl_widget_get_natural_width (self->type), width = MIN (natural, end - start);
+  gboolean is_legible =
+      width == natural || width >= MIN_TYPE_WIDTH * pl_widget_get_digit_width (GTK_WIDGET (self));
+  int taken = pl_widget_allocate_column (self->type, end - width, is_legible ? width : 0, height);
 
   return taken ? end - taken - GAP : end;
 }
@@ -143,9 +159,8 @@ pl_line_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   pl_widget_allocate_column (self->mark, 0, MARGIN, height);
   pl_widget_allocate_column (self->expander, x, self->content.expander ? INDENT : 0, height);
   x += self->content.is_flush ? 0 : INDENT + 2;
-  end = allocate_from_end (self->badge, end, end - x, height);
-  end =
-      allocate_from_end (self->type, end, end - x - GAP - MIN (title_width, MIN_TITLE_WIDTH * digit), height);
+  end = allocate_badge (self, x, end, height);
+  end = allocate_type (self, x + GAP + MIN (title_width, MIN_TITLE_WIDTH * digit), end, height);
   x += pl_widget_allocate_column (self->title, x, MIN (title_width, end - x), height) + GAP;
   pl_widget_allocate_column (self->note, x, end - x >= MIN_NOTE_WIDTH * digit ? end - x : 0, height);
 }

@@ -38,6 +38,7 @@ typedef struct
   const char *type;
   const char *badge;
   gboolean badge_warns;
+  gboolean has_badge_column; /* keeps the room even without a badge, so that types line up */
 
   gboolean has_heat_column;
   gboolean is_estimate;

@@ -70,7 +70,7 @@ classify_word (const char *word, const char *end, gboolean *has_operation)
     return TOKEN_TYPE;
   if (is_vector_register (word))
     return TOKEN_VALUE;
-  if (*has_operation)
+  if (*has_operation || (guchar) *word >= 0x80)
     return TOKEN_PLAIN;
   *has_operation = TRUE;
   return TOKEN_OPERATION;

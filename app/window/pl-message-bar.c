@@ -1,10 +1,13 @@
 #include "app/window/pl-message-bar.h"
 
 #include "app/widgets/pl-widgets.h"
+#include "core/pl-string.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_MESSAGES 100
+#define MAX_SHOWN 3
+#define MAX_LINES 5
+#define MAX_TUCKED 12
 
 struct _PlMessageBar
 {
@@ -12,6 +15,7 @@ struct _PlMessageBar
 
   GtkImage *icon;
   GtkBox *messages;
+  GtkLabel *more;
   guint n_messages;
   gboolean is_failure;
 };
@@ -27,21 +31,45 @@ pl_message_bar_set_is_failure (PlMessageBar *self)
   pl_widget_set_accessible_name (GTK_WIDGET (self->icon), _ ("Error"));
 }
 
+static void
+show_line (PlMessageBar *self, const char *line)
+{
+  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                                  PANGO_WRAP_WORD_CHAR, "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END,
+                                  "selectable", TRUE, "focusable", FALSE, NULL);
+
+  pl_label_set_printable (label, line);
+  gtk_box_append (self->messages, GTK_WIDGET (label));
+}
+
+/* The bar must not crowd out the views, so later messages go into a tooltip. */
+static void
+tuck_line (PlMessageBar *self, const char *line)
+{
+  guint n_tucked = self->n_messages + 1 - MAX_SHOWN;
+  const char *earlier = gtk_widget_get_tooltip_text (GTK_WIDGET (self->more));
+  g_autofree char *printable = pl_string_printable (line);
+  g_autofree char *tooltip =
+      g_strconcat (n_tucked > 1 ? earlier : "", n_tucked > 1 ? "\n\n" : "", printable, NULL);
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("and %u more; hover here to read it", "and %u more; hover here to read them", n_tucked),
+      n_tucked);
+
+  if (n_tucked <= MAX_TUCKED)
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self->more), tooltip);
+  gtk_label_set_text (self->more, text);
+  gtk_widget_show (GTK_WIDGET (self->more));
+}
+
 void
 pl_message_bar_add (PlMessageBar *self, const char *message)
 {
-  g_auto (GStrv) lines = g_strsplit (message, "\n", MAX_MESSAGES);
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
 
   if (self->is_failure)
     pl_message_bar_clear (self);
-  for (guint i = 0; lines[i] && self->n_messages < MAX_MESSAGES; i++, self->n_messages++)
-    {
-      GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                      PANGO_WRAP_WORD_CHAR, "selectable", TRUE, "focusable", FALSE, NULL);
-
-      pl_label_set_printable (label, lines[i]);
-      gtk_box_append (self->messages, GTK_WIDGET (label));
-    }
+  for (guint i = 0; lines[i]; i++, self->n_messages++)
+    (self->n_messages < MAX_SHOWN ? show_line : tuck_line) (self, lines[i]);
   gtk_widget_show (GTK_WIDGET (self));
 }
 
@@ -49,6 +77,7 @@ void
 pl_message_bar_clear (PlMessageBar *self)
 {
   gtk_widget_hide (GTK_WIDGET (self));
+  gtk_widget_hide (GTK_WIDGET (self->more));
   pl_box_clear (self->messages);
   self->n_messages = 0;
 }
@@ -68,6 +97,7 @@ pl_message_bar_class_init (PlMessageBarClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/window/pl-message-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, icon);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, messages);
+  gtk_widget_class_bind_template_child (widget_class, PlMessageBar, more);
   gtk_widget_class_install_action (widget_class, "message.dismiss", NULL, dismiss_action);
 }
 

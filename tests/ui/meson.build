@@ -1,0 +1,32 @@
+test('ui/parts', executable('test-parts', 'test-parts.c', dependencies: window_dep), kwargs: test_options)
+
+xvfb_run = find_program('xvfb-run', required: false)
+if not xvfb_run.found()
+  warning('xvfb-run is missing, so the window is not tested.')
+  subdir_done()
+endif
+
+ui_env = test_variables + {
+  'GDK_BACKEND': 'x11',
+  'GIO_USE_VFS': 'local',
+  'GSK_RENDERER': 'cairo',
+  'GTK_A11Y': 'none',
+  'XDG_STATE_HOME': build_root / 'tests/state',
+}
+
+foreach name : ['running', 'stepping', 'trouble']
+  program = executable(
+    'test-' + name,
+    'test-' + name + '.c',
+    'pl-driver.c',
+    dependencies: [window_dep, onnx_schema_dep],
+  )
+  test(
+    'ui/' + name,
+    xvfb_run,
+    args: ['--auto-servernum', '--server-args=-screen 0 1280x800x24 -nolisten tcp', program],
+    # xvfb-run picks a free display, but two that start together can pick the same.
+    is_parallel: false,
+    kwargs: test_options + {'env': ui_env},
+  )
+endforeach

@@ -1,0 +1,122 @@
+/* What the views are made of, where that needs no display. */
+#include "app/draw/pl-heat-scale.h"
+#include "app/session/pl-input-choices.h"
+#include "app/widgets/pl-format.h"
+#include "core/profile/pl-offload.h"
+
+#include <math.h>
+
+/* As WCAG 2 defines it. */
+static double
+get_luminance (PlColor color)
+{
+  return 0.2126 * pow ((color.red + 0.055) / 1.055, 2.4) + 0.7152 * pow ((color.green + 0.055) / 1.055, 2.4)
+         + 0.0722 * pow ((color.blue + 0.055) / 1.055, 2.4);
+}
+
+static void
+test_heat_reads_in_grey (void)
+{
+  for (int i = 0; i < 20; i++)
+    {
+      double cooler = i / 20.0, hotter = (i + 1) / 20.0;
+
+      g_assert_cmpfloat (get_luminance (pl_heat_color (hotter, FALSE)), <,
+                         get_luminance (pl_heat_color (cooler, FALSE)));
+      g_assert_cmpfloat (get_luminance (pl_heat_color (hotter, TRUE)), >,
+                         get_luminance (pl_heat_color (cooler, TRUE)));
+    }
+  g_assert_cmpfloat (pl_heat_color (7, FALSE).red, ==, pl_heat_color (1, FALSE).red);
+  g_assert_cmpfloat (pl_heat_color (NAN, FALSE).red, ==, pl_heat_color (0, FALSE).red);
+}
+
+static void
+assert_text (char *text, const char *expected)
+{
+  g_assert_cmpstr (text, ==, expected);
+  g_free (text);
+}
+
+static void
+test_figures (void)
+{
+  assert_text (pl_format_ms (0.01234), "12.3 µs");
+  assert_text (pl_format_ms (0.99999), "1.00 ms");
+  assert_text (pl_format_ms (99.99), "100 ms");
+  assert_text (pl_format_ms (2500), "2.50 s");
+  assert_text (pl_format_share (0.0001), "<0.1%");
+  assert_text (pl_format_share (0.1125001), "11.3%");
+  assert_text (pl_format_share (1), "100%");
+  assert_text (pl_format_quantity (1.816e9), "1.82 G");
+  assert_text (pl_format_change (-60), "−60");
+  assert_text (pl_format_sentence ("é\n"), "É\\n");
+}
+
+static void
+test_inputs_are_remembered (void)
+{
+  g_autoptr (PlOptions) chosen = pl_options_new (), recalled = pl_options_new ();
+  const Pl__NamedSizes *dim;
+  const Pl__NamedFile *file;
+
+  chosen->seed = 12345678901;
+  chosen->data_folder = g_strdup ("/not utf-8 \xff;");
+  g_assert_true (pl_options_add_dim (chosen, "a;b %20=7", NULL));
+  g_assert_true (pl_options_add_shape (chosen, "x=1x3x9", NULL));
+  g_assert_true (pl_options_add_input (chosen, "y=/some where/y.npy", NULL));
+  pl_input_choices_remember ("/models/../models/a.onnx", chosen);
+
+  g_assert_false (pl_input_choices_recall ("/models/b.onnx", recalled));
+  g_assert_true (pl_input_choices_recall ("/models/a.onnx", recalled));
+  g_assert_cmpuint (recalled->seed, ==, 12345678901);
+  g_assert_cmpstr (recalled->data_folder, ==, "/not utf-8 \xff;");
+  dim = recalled->dims->pdata[0];
+  g_assert_cmpstr (dim->name, ==, "a;b %20");
+  assert_text (pl_named_sizes_print (dim), "7");
+  assert_text (pl_named_sizes_print (recalled->shapes->pdata[0]), "1x3x9");
+  file = recalled->inputs->pdata[0];
+  g_assert_cmpstr (file->name, ==, "y");
+  assert_text (pl_named_file_dup_path (file), "/some where/y.npy");
+}
+
+static void
+test_fallbacks_are_grouped (void)
+{
+  Pl__Placed nodes[] = { { .device = "opencl", .reason = "" },
+                         { .device = "cpu", .reason = "rare" },
+                         { .device = "cpu", .reason = "common" },
+                         { .device = "none", .reason = "" },
+                         { .device = "cpu", .reason = "common" } };
+  Pl__Placed *pointers[] = { &nodes[0], &nodes[1], &nodes[2], &nodes[3], &nodes[4] };
+  Pl__Placement placement = { .target = "opencl", .n_nodes = 5, .nodes = pointers };
+  Pl__Model model = { .n_sources = 5 };
+  Pl__Step step = { .ms = 8,
+                    .n_sources = 2,
+                    .sources = (guint32[]) { 0, 1 },
+                    .n_shares = 2,
+                    .shares = (double[]) { 0.75, 0.25 } };
+  Pl__Profile profile = { .n_steps = 1, .steps = (Pl__Step *[]) { &step } };
+  g_autoptr (PlOffload) by_count = pl_offload_new (&placement, NULL, &model);
+  g_autoptr (PlOffload) by_time = pl_offload_new (&placement, &profile, &model);
+
+  g_assert_cmpuint (by_count->n_offloaded, ==, 1);
+  g_assert_cmpuint (by_count->n_fallbacks, ==, 3);
+  g_assert_cmpuint (by_count->n_folded, ==, 1);
+  g_assert_cmpuint (by_count->groups->len, ==, 3);
+  g_assert_cmpstr (g_array_index (by_count->groups, PlOffloadGroup, 0).reason, ==, "common");
+  g_assert_null (g_array_index (by_count->groups, PlOffloadGroup, 2).reason);
+  g_assert_cmpstr (g_array_index (by_time->groups, PlOffloadGroup, 0).reason, ==, "rare");
+  g_assert_cmpfloat (g_array_index (by_time->groups, PlOffloadGroup, 0).ms, ==, 2);
+  g_assert_cmpfloat (by_time->offloaded_ms, ==, 6);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/ui/parts/heat-reads-in-grey", test_heat_reads_in_grey);
+  g_test_add_func ("/ui/parts/figures", test_figures);
+  g_test_add_func ("/ui/parts/inputs-are-remembered", test_inputs_are_remembered);
+  g_test_add_func ("/ui/parts/fallbacks-are-grouped", test_fallbacks_are_grouped);
+  return g_test_run ();
+}
