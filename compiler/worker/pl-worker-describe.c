@@ -63,7 +63,7 @@ pl_worker_describe_pipeline (PlWorker *self)
 static void
 describe_nodes (PlWorker *self, Pl__Model *model)
 {
-  const PlStage *stage = self->session->import->stage;
+  const PlStage *stage = self->job->import->stage;
   gsize room = pl_stage_get_n_nodes (stage) * sizeof (gpointer);
 
   model->inputs = pl_worker_alloc (self, room);
@@ -91,11 +91,11 @@ describe_nodes (PlWorker *self, Pl__Model *model)
 void
 pl_worker_describe_model (PlWorker *self)
 {
-  const PlImport *import = self->session->import;
-  const GArray *sources = self->session->context->sources;
+  const PlImport *import = self->job->import;
+  const GArray *sources = self->job->context->sources;
   Pl__Model model = PL__MODEL__INIT;
 
-  model.path = self->session->context->file;
+  model.path = self->job->context->file;
   model.producer = (char *) import->producer;
   model.ir_version = import->ir_version;
   model.weight_bytes = import->weight_bytes;
@@ -125,7 +125,7 @@ pl_worker_describe_model (PlWorker *self)
 static void
 place_sources (PlWorker *self, PlGraph *graph, const PlNode *node, Pl__Placement *placement)
 {
-  const PlContext *context = self->session->context;
+  const PlContext *context = self->job->context;
   g_autoptr (GArray) sources = pl_origins_flatten (context->origins, node->origin);
   gboolean falls_back = context->target->ops && !pl_device_of (node);
   char *reason = pl_worker_keep (self, falls_back ? pl_target_refusal (graph, node) : NULL);
@@ -163,8 +163,8 @@ count_partitions (const PlStage *plan)
 void
 pl_worker_describe_placement (PlWorker *self)
 {
-  PlContext *context = self->session->context;
-  const PlStage *stage = pl_compiler_stage_after (self->session->compiler, &pl_pass_place);
+  PlContext *context = self->job->context;
+  const PlStage *stage = pl_compiler_stage_after (self->job->compiler, &pl_pass_place);
   g_autoptr (PlGraph) graph = pl_graph_new (stage, context->origins, context);
   const PlOpenclDevice *device = context->target->ops ? pl_opencl_device_get (NULL) : NULL;
   Pl__Placement placement = PL__PLACEMENT__INIT;
@@ -172,7 +172,7 @@ pl_worker_describe_placement (PlWorker *self)
   placement.target = (char *) context->target->name;
   placement.device_name = device ? device->name : placement.device_name;
   placement.partitions =
-      count_partitions (pl_compiler_stage_after (self->session->compiler, &pl_pass_split_kernels));
+      count_partitions (pl_compiler_stage_after (self->job->compiler, &pl_pass_split_kernels));
   placement.nodes = pl_worker_alloc (self, context->sources->len * sizeof (gpointer));
   for (; placement.n_nodes < context->sources->len; placement.n_nodes++)
     {

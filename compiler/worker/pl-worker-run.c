@@ -31,7 +31,7 @@ describe_output (PlWorker *self, const PlNode *output, const PlValue *value)
 static gboolean
 add_outputs (PlWorker *self, GPtrArray *values, const char *folder, Pl__RunResult *run, GError **error)
 {
-  const PlStage *stage = self->session->import->stage;
+  const PlStage *stage = self->job->import->stage;
 
   run->outputs = pl_worker_alloc (self, values->len * sizeof (gpointer));
   for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
@@ -57,8 +57,8 @@ add_outputs (PlWorker *self, GPtrArray *values, const char *folder, Pl__RunResul
 static void
 add_interpreted (PlWorker *self, Pl__RunResult *run)
 {
-  const PlContext *context = self->session->context;
-  GPtrArray *probes = self->session->runtime->probes;
+  const PlContext *context = self->job->context;
+  GPtrArray *probes = self->job->runtime->probes;
   g_autofree guint8 *interpreted = g_new0 (guint8, context->sources->len + 1);
 
   for (guint i = 0; i < probes->len; i++)
@@ -96,9 +96,9 @@ pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error)
                    pl_worker_keep (self, g_filename_display_name (folder)), cause);
       return FALSE;
     }
-  outputs = pl_session_run (self->session, error);
+  outputs = pl_job_run (self->job, error);
   run.run_ms = pl_now () - start;
-  run.compile_ms = self->session->load_ms;
+  run.compile_ms = self->job->load_ms;
   if (!outputs || !add_outputs (self, outputs, folder, &run, error))
     return FALSE;
   add_interpreted (self, &run);
@@ -130,17 +130,17 @@ take_median (GArray *times)
 }
 
 static gboolean
-time_run (PlSession *session, gboolean probing, GArray *times, GError **error)
+time_run (PlJob *job, gboolean probing, GArray *times, GError **error)
 {
   g_autoptr (GPtrArray) outputs = NULL;
   double start = pl_now ();
 
-  session->runtime->probing = probing;
-  outputs = pl_session_run (session, error);
+  job->runtime->probing = probing;
+  outputs = pl_job_run (job, error);
   g_array_append_vals (times, &(double) { pl_now () - start }, 1);
-  session->runtime->probing = FALSE;
+  job->runtime->probing = FALSE;
   if (probing)
-    pl_runtime_take_samples (session->runtime);
+    pl_runtime_take_samples (job->runtime);
   return outputs != NULL;
 }
 
@@ -148,7 +148,7 @@ time_run (PlSession *session, gboolean probing, GArray *times, GError **error)
 static void
 share_out (PlWorker *self, PlOrigin origin, Pl__Step *step)
 {
-  const PlContext *context = self->session->context;
+  const PlContext *context = self->job->context;
   g_autoptr (GArray) sources = pl_origins_flatten (context->origins, origin);
   double total = 0;
 
@@ -173,7 +173,7 @@ describe_step (PlWorker *self, PlProbe *probe)
 
   step->node = probe->in_main_plan ? node->id : PL_ID_NONE;
   step->name = (char *) (pl_node_is (node, "Call") ? node->label : node->op->name);
-  step->device = (char *) (copies || pl_device_of (node) ? self->session->context->target->name : "cpu");
+  step->device = (char *) (copies || pl_device_of (node) ? self->job->context->target->name : "cpu");
   step->ms = take_median (probe->samples);
   step->flops = node->flops;
   step->bytes = node->bytes;
@@ -184,36 +184,36 @@ describe_step (PlWorker *self, PlProbe *probe)
 gboolean
 pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error)
 {
-  PlSession *session = self->session;
+  PlJob *job = self->job;
   g_autoptr (GArray) plain = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GArray) instrumented = g_array_new (FALSE, FALSE, sizeof (double));
   Pl__Profile profile = PL__PROFILE__INIT;
   double start = pl_now ();
 
   for (int i = 0; i < WARM_UP_RUNS && (i == 0 || pl_now () - start < WARM_UP_MS); i++)
-    if (!time_run (session, FALSE, plain, error))
+    if (!time_run (job, FALSE, plain, error))
       return FALSE;
   g_array_set_size (plain, 0);
 
   /* In turns, so that a change in the machine's load hits both alike. */
   for (profile.runs = 0; profile.runs < MAX (request->runs, 1); profile.runs++)
-    if (!time_run (session, FALSE, plain, error) || !time_run (session, TRUE, instrumented, error))
+    if (!time_run (job, FALSE, plain, error) || !time_run (job, TRUE, instrumented, error))
       return FALSE;
 
-  profile.compile_ms = session->load_ms;
+  profile.compile_ms = job->load_ms;
   profile.plain_ms = take_median (plain);
   profile.instrumented_ms = take_median (instrumented);
-  profile.threads = (guint) pl_pool_get_n_threads (session->runtime->pool);
-  profile.inputs = pl_worker_alloc (self, session->inputs->inputs->len * sizeof (gpointer));
-  for (; profile.n_inputs < session->inputs->inputs->len; profile.n_inputs++)
+  profile.threads = (guint) pl_pool_get_n_threads (job->runtime->pool);
+  profile.inputs = pl_worker_alloc (self, job->inputs->inputs->len * sizeof (gpointer));
+  for (; profile.n_inputs < job->inputs->inputs->len; profile.n_inputs++)
     {
-      const PlInput *input = &g_array_index (session->inputs->inputs, PlInput, profile.n_inputs);
+      const PlInput *input = &g_array_index (job->inputs->inputs, PlInput, profile.n_inputs);
 
       profile.inputs[profile.n_inputs] = pl_worker_port (self, input->name, input->binding.type);
     }
-  profile.steps = pl_worker_alloc (self, session->runtime->probes->len * sizeof (gpointer));
-  for (; profile.n_steps < session->runtime->probes->len; profile.n_steps++)
-    profile.steps[profile.n_steps] = describe_step (self, session->runtime->probes->pdata[profile.n_steps]);
+  profile.steps = pl_worker_alloc (self, job->runtime->probes->len * sizeof (gpointer));
+  for (; profile.n_steps < job->runtime->probes->len; profile.n_steps++)
+    profile.steps[profile.n_steps] = describe_step (self, job->runtime->probes->pdata[profile.n_steps]);
   pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_PROFILE, .profile = &profile });
   return TRUE;
 }

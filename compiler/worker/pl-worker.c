@@ -77,7 +77,7 @@ send_activity (const char *text)
 static void
 announce_stages (PlWorker *self)
 {
-  for (GArray *stages = self->session->compiler->stages; self->n_announced < stages->len; self->n_announced++)
+  for (GArray *stages = self->job->compiler->stages; self->n_announced < stages->len; self->n_announced++)
     {
       const PlCompiled *compiled = &g_array_index (stages, PlCompiled, self->n_announced);
       Pl__StageSummary summary = PL__STAGE_SUMMARY__INIT;
@@ -97,7 +97,7 @@ run_to (PlWorker *self, guint index, GError **error)
 {
   while (self->n_announced <= MIN (index, pl_pipeline_length - 1))
     {
-      if (!pl_compiler_run_to (self->session->compiler, self->n_announced, error))
+      if (!pl_compiler_run_to (self->job->compiler, self->n_announced, error))
         return FALSE;
       announce_stages (self);
     }
@@ -113,13 +113,13 @@ open_model (PlWorker *self, const Pl__Open *request, GError **error)
 
   pl_worker_describe_pipeline (self);
   send_activity (_ ("importing the model"));
-  self->session = pl_session_open (path, request->options ? request->options : &defaults, error);
-  if (!self->session)
+  self->job = pl_job_open (path, request->options ? request->options : &defaults, error);
+  if (!self->job)
     return FALSE;
 
-  self->session->context->notice = send_notice;
-  self->session->context->activity = send_activity;
-  self->origins_sent = pl_origins_get_end (self->session->context->origins);
+  self->job->context->notice = send_notice;
+  self->job->context->activity = send_activity;
+  self->origins_sent = pl_origins_get_end (self->job->context->origins);
   pl_worker_describe_model (self);
   announce_stages (self);
   return TRUE;
@@ -128,7 +128,7 @@ open_model (PlWorker *self, const Pl__Open *request, GError **error)
 static gboolean
 read_stage (PlWorker *self, guint index, GError **error)
 {
-  const PlOrigins *origins = self->session->context->origins;
+  const PlOrigins *origins = self->job->context->origins;
   const PlCompiled *compiled;
   Pl__Origins unions = PL__ORIGINS__INIT;
 
@@ -146,7 +146,7 @@ read_stage (PlWorker *self, guint index, GError **error)
   unions.pairs = (guint32 *) pl_origins_get_pairs (origins, unions.first);
   pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_ORIGINS, .origins = &unions });
 
-  compiled = &g_array_index (self->session->compiler->stages, PlCompiled, index);
+  compiled = &g_array_index (self->job->compiler->stages, PlCompiled, index);
   return pl_delta_send (CHANNEL, index, compiled->log ? compiled[-1].stage : NULL, compiled->stage,
                         compiled->log, error);
 }
@@ -163,9 +163,9 @@ place (PlWorker *self, GError **error)
 static gboolean
 load (PlWorker *self, GError **error)
 {
-  const PlPass *last = self->session->context->options->interpret ? &pl_pass_bind_sizes : &pl_pass_linearize;
+  const PlPass *last = self->job->context->options->interpret ? &pl_pass_bind_sizes : &pl_pass_linearize;
 
-  if (!run_to (self, pl_pipeline_index (last), error) || !pl_session_load (self->session, error))
+  if (!run_to (self, pl_pipeline_index (last), error) || !pl_job_load (self->job, error))
     return FALSE;
   send_activity (_ ("running the model"));
   return TRUE;
@@ -174,7 +174,7 @@ load (PlWorker *self, GError **error)
 static gboolean
 answer (PlWorker *self, const Pl__Request *request, GError **error)
 {
-  if ((request->kind_case == PL__REQUEST__KIND_OPEN) == (self->session != NULL))
+  if ((request->kind_case == PL__REQUEST__KIND_OPEN) == (self->job != NULL))
     {
       g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("A worker opens one model, before anything else."));
       return FALSE;
@@ -247,7 +247,7 @@ main (int argc, char **argv)
       answer (&self, request, &error);
       conclude (error);
       g_ptr_array_set_size (self.memory, 0);
-      if (self.session && !self.opening)
+      if (self.job && !self.opening)
         self.opening = request;
       else
         pl__request__free_unpacked (request, NULL);

@@ -1,12 +1,12 @@
 /* The process that compiles and runs, so that a crash there never takes the window. */
 #pragma once
 
-#include "compiler/pl-session.h"
+#include "compiler/pl-job.h"
 
 typedef struct
 {
   Pl__Request *opening; /* holds the options */
-  PlSession *session;
+  PlJob *job;
   guint n_announced; /* stages */
   PlOrigin origins_sent;
   GPtrArray *memory; /* what the answer to the current request is built from */
@@ -28,6 +28,6 @@ void pl_worker_describe_model (PlWorker *self);
 /* The passes must have run as far as split-kernels. */
 void pl_worker_describe_placement (PlWorker *self);
 
-/* The session must be loaded. */
+/* The job must be loaded. */
 gboolean pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error);
 gboolean pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error);

@@ -1,14 +1,14 @@
-#include "compiler/pl-session.h"
+#include "compiler/pl-job.h"
 
 #include "compiler/backends/llvm/pl-llvm.h"
 #include "compiler/ops/pl-op.h"
 
 #include <glib/gi18n.h>
 
-PlSession *
-pl_session_new (PlContext *context, PlImport *import, GError **error)
+PlJob *
+pl_job_new (PlContext *context, PlImport *import, GError **error)
 {
-  g_autoptr (PlSession) self = g_new0 (PlSession, 1);
+  g_autoptr (PlJob) self = g_new0 (PlJob, 1);
 
   self->context = context;
   self->import = import;
@@ -25,14 +25,14 @@ pl_session_new (PlContext *context, PlImport *import, GError **error)
   return g_steal_pointer (&self);
 }
 
-PlSession *
-pl_session_open (const char *path, const Pl__Options *options, GError **error)
+PlJob *
+pl_job_open (const char *path, const Pl__Options *options, GError **error)
 {
   g_autoptr (PlContext) context = pl_context_new (path, options);
   double start = pl_now ();
   PlImport *import = pl_onnx_import (context, path, error);
   double import_ms = pl_now () - start;
-  PlSession *self = import ? pl_session_new (g_steal_pointer (&context), import, error) : NULL;
+  PlJob *self = import ? pl_job_new (g_steal_pointer (&context), import, error) : NULL;
 
   if (self)
     g_array_index (self->compiler->stages, PlCompiled, 0).ms = import_ms;
@@ -40,7 +40,7 @@ pl_session_open (const char *path, const Pl__Options *options, GError **error)
 }
 
 void
-pl_session_free (PlSession *self)
+pl_job_free (PlJob *self)
 {
   g_clear_pointer (&self->values, g_ptr_array_unref);
   g_clear_pointer (&self->program, pl_program_free);
@@ -53,7 +53,7 @@ pl_session_free (PlSession *self)
 }
 
 gboolean
-pl_session_load (PlSession *self, GError **error)
+pl_job_load (PlJob *self, GError **error)
 {
   double start = pl_now ();
 
@@ -75,7 +75,7 @@ pl_session_load (PlSession *self, GError **error)
 }
 
 GPtrArray *
-pl_session_run (PlSession *self, GError **error)
+pl_job_run (PlJob *self, GError **error)
 {
-  return pl_session_load (self, error) ? pl_program_run (self->program, self->values, error) : NULL;
+  return pl_job_load (self, error) ? pl_program_run (self->program, self->values, error) : NULL;
 }

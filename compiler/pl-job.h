@@ -17,17 +17,17 @@ typedef struct
   PlProgram *program;
   GPtrArray *values; /* of the inputs */
   double load_ms;    /* all that it took to get there, without the listings */
-} PlSession;
+} PlJob;
 
-/* Imports the model. @options must outlive the session. */
-PlSession *pl_session_open (const char *path, const Pl__Options *options, GError **error);
+/* Imports the model. @options must outlive the job. */
+PlJob *pl_job_open (const char *path, const Pl__Options *options, GError **error);
 /* The same for a graph that is imported already. Takes @context and @import. */
-PlSession *pl_session_new (PlContext *context, PlImport *import, GError **error);
-void pl_session_free (PlSession *self);
+PlJob *pl_job_new (PlContext *context, PlImport *import, GError **error);
+void pl_job_free (PlJob *self);
 
 /* Does nothing the second time. */
-gboolean pl_session_load (PlSession *self, GError **error);
+gboolean pl_job_load (PlJob *self, GError **error);
 /* Loads it, and runs it once. The outputs are valid until the next run. */
-GPtrArray *pl_session_run (PlSession *self, GError **error);
+GPtrArray *pl_job_run (PlJob *self, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlSession, pl_session_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlJob, pl_job_free)

@@ -1,0 +1,6 @@
+foreach name : [
+  'basics',
+]
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: test_graph_dep)
+  test('compiler/ops/' + name, program, kwargs: test_options)
+endforeach
