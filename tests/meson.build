@@ -17,6 +17,7 @@ test_env = environment(test_variables)
 test_options = {'env': test_env, 'protocol': 'tap', 'timeout': 300}
 
 subdir('core')
+subdir('kernels')
 subdir('compiler')
 subdir('app')
 subdir('ui')

@@ -11,7 +11,7 @@
 void
 pl_test_init (int *argc, char ***argv)
 {
-  g_test_init (argc, argv, NULL);
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   pl_ops_register ();
 }
 

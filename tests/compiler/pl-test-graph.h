@@ -19,7 +19,7 @@ typedef struct
   GHashTable *names;
 } PlTestGraph;
 
-/* Calls g_test_init() too. */
+/* Calls g_test_init() too. Each test gets an empty g_get_user_cache_dir() of its own. */
 void pl_test_init (int *argc, char ***argv);
 
 PlTestGraph *pl_test_graph_new (const char *text);

@@ -1,0 +1,45 @@
+#include "kernels/pl-pool.h"
+
+#include <glib.h>
+
+static void
+count_steps (void *const *buffers, int64_t begin, int64_t end, PlFault *fault)
+{
+  for (int64_t i = begin; i < end; i++)
+    g_atomic_int_inc (&((int *) buffers[0])[i]);
+}
+
+static void
+assert_each_step_runs_once (PlPool *pool, int n_steps)
+{
+  g_autofree int *counts = g_new0 (int, n_steps + 1);
+
+  pl_pool_run (pool, count_steps, (void *[]) { counts }, n_steps, NULL);
+  for (int i = 0; i <= n_steps; i++)
+    g_assert_cmpint (counts[i], ==, i < n_steps);
+}
+
+static void
+test_each_step_runs_once (void)
+{
+  for (int n_threads = 1; n_threads <= 5; n_threads += 2)
+    {
+      PlPool *pool = pl_pool_new (n_threads);
+
+      g_assert_cmpint (pl_pool_get_n_threads (pool), ==, n_threads);
+      for (int n_steps = 1; n_steps < 300; n_steps++)
+        assert_each_step_runs_once (pool, n_steps);
+      /* Long enough for the threads to fall asleep. */
+      g_usleep (20000);
+      assert_each_step_runs_once (pool, 100000);
+      pl_pool_free (pool);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/kernels/pool/each-step-runs-once", test_each_step_runs_once);
+  return g_test_run ();
+}
