@@ -189,8 +189,7 @@ add_origins (const Subject *subject)
       guint index = g_array_index (sources, guint32, i);
       const Pl__Source *source = subject->stage->model->sources[index];
 
-      pl_sheet_add_link (subject->sheet, source->name,
-                         g_str_has_suffix (source->name, source->op) ? NULL : source->op,
+      pl_sheet_add_link (subject->sheet, source->name, strstr (source->name, source->op) ? NULL : source->op,
                          "win.jump-to-source", index);
     }
   pl_sheet_add_remainder (subject->sheet, sources->len);

@@ -11,6 +11,8 @@
 #include <glib/gi18n.h>
 
 #define HEADING G_MAXUINT
+/* The first group starts unfolded, unless it would push the other reasons out of view. */
+#define SHORT_GROUP 12
 
 typedef struct
 {
@@ -186,7 +188,7 @@ summarize (PlOffloadView *self, const Pl__Placement *placement)
 
   self->offload = pl_offload_new (placement, profile, get_model (self));
   self->is_unfolded = g_new0 (gboolean, self->offload->groups->len);
-  if (self->offload->groups->len > 0)
+  if (self->offload->groups->len > 0 && get_group (self, 0)->sources->len <= SHORT_GROUP)
     self->is_unfolded[0] = TRUE;
   self->total_ms = profile ? pl_profile_get_total_ms (profile) : 0;
   self->peak_ms = 0;

@@ -76,6 +76,7 @@ fill_placement (PlLineContent *content, const Pl__Placement *placement, PlLoaded
       content->badge = _ ("fallback");
       content->badge_warns = TRUE;
       content->note = placed->reason;
+      content->note_is_path = FALSE;
       break;
     default:
       break;
@@ -100,6 +101,7 @@ fill_node (PlLineContent *content, PlSession *session, PlTree *tree, const PlRow
   if (pl_tree_lines_is_below_kernel (stage, node) || row->kind == PL_ROW_REFERENCE)
     return;
   content->has_badge_column = placement != NULL;
+  content->note_is_path = TRUE;
   if (node->n_operands > 0)
     content->note = name_first_origin (stage, node);
   if (placement)

@@ -84,6 +84,8 @@ pl_line_show (PlLine *self, const PlLineContent *content)
   show_heat (self, content);
   pl_label_set_printable (GTK_LABEL (self->mark), content->mark);
   pl_label_set_printable (GTK_LABEL (self->note), content->note);
+  gtk_label_set_ellipsize (GTK_LABEL (self->note),
+                           content->note_is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
   pl_label_set_printable (GTK_LABEL (self->type), content->type);
   pl_label_set_printable (GTK_LABEL (self->badge), content->badge);
   pl_widget_set_css_class (self->badge, "fallback", content->badge_warns);

@@ -35,6 +35,7 @@ typedef struct
   PlLineStyle style;
   const char *title;
   const char *note;
+  gboolean note_is_path; /* so its end says the most */
   const char *type;
   const char *badge;
   gboolean badge_warns;

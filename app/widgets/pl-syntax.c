@@ -103,6 +103,8 @@ scan (const char *line, const char **cursor, gboolean *has_operation)
   if (is_word_byte (*at))
     {
       *cursor = skip_word (at);
+      /* Within brackets, as in f32[batch,3], nothing is the operation. */
+      *has_operation |= !follows_space;
       return classify_word (at, *cursor, has_operation);
     }
   *cursor = at + 1;

@@ -128,6 +128,7 @@ pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, cons
   GtkWidget *tile = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   gtk_widget_add_css_class (tile, "figure");
+  gtk_widget_set_hexpand (tile, TRUE);
   gtk_widget_set_tooltip_text (tile, tooltip);
   append_label (tile, figure, (const char *const[]) { "title-3", "numeric", NULL });
   append_label (tile, caption, (const char *const[]) { "caption", "dim-label", NULL });

@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 
 #define MAX_SHOWN 3
-#define MAX_LINES 5
 #define MAX_TUCKED 12
 
 struct _PlMessageBar
@@ -14,8 +13,8 @@ struct _PlMessageBar
   GtkBox parent_instance;
 
   GtkImage *icon;
-  GtkBox *messages;
-  GtkLabel *more;
+  GtkLabel *messages, *more;
+  GtkButton *remedy;
   guint n_messages;
   gboolean is_failure;
 };
@@ -31,15 +30,22 @@ pl_message_bar_set_is_failure (PlMessageBar *self)
   pl_widget_set_accessible_name (GTK_WIDGET (self->icon), _ ("Error"));
 }
 
+void
+pl_message_bar_offer (PlMessageBar *self, const char *label, const char *action)
+{
+  gtk_button_set_label (self->remedy, label);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->remedy), action);
+  gtk_widget_show (GTK_WIDGET (self->remedy));
+}
+
 static void
 show_line (PlMessageBar *self, const char *line)
 {
-  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                                  PANGO_WRAP_WORD_CHAR, "lines", MAX_LINES, "ellipsize", PANGO_ELLIPSIZE_END,
-                                  "selectable", TRUE, "focusable", FALSE, NULL);
+  g_autofree char *earlier = g_strdup (gtk_label_get_label (self->messages)), *text = NULL;
 
-  pl_label_set_printable (label, line);
-  gtk_box_append (self->messages, GTK_WIDGET (label));
+  pl_label_set_printable (self->messages, line);
+  text = g_strconcat (earlier, *earlier ? "\n" : "", gtk_label_get_label (self->messages), NULL);
+  gtk_label_set_text (self->messages, text);
 }
 
 /* The bar must not crowd out the views, so later messages go into a tooltip. */
@@ -78,7 +84,8 @@ pl_message_bar_clear (PlMessageBar *self)
 {
   gtk_widget_hide (GTK_WIDGET (self));
   gtk_widget_hide (GTK_WIDGET (self->more));
-  pl_box_clear (self->messages);
+  gtk_widget_hide (GTK_WIDGET (self->remedy));
+  gtk_label_set_text (self->messages, "");
   self->n_messages = 0;
 }
 
@@ -98,6 +105,7 @@ pl_message_bar_class_init (PlMessageBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, icon);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, messages);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, more);
+  gtk_widget_class_bind_template_child (widget_class, PlMessageBar, remedy);
   gtk_widget_class_install_action (widget_class, "message.dismiss", NULL, dismiss_action);
 }
 

@@ -103,6 +103,14 @@ forget_messages (PlWindow *self)
 }
 
 static void
+noticed (PlWindow *self, const char *sentence)
+{
+  pl_message_bar_add (self->notices, sentence);
+  if (pl_session_needs_inputs (self->session) && !pl_session_is_opening (self->session))
+    pl_message_bar_offer (self->notices, _ ("Choose _Sizes…"), "win.inputs");
+}
+
+static void
 exported (PlWindow *self, const char *path)
 {
   g_autofree char *name = pl_format_file_name (path);
@@ -199,7 +207,7 @@ connect_session (PlWindow *self, PlSession *session)
   pl_session_watch (session, "selection-changed", pl_window_update_actions, self);
   pl_session_watch (session, "exported", exported, self);
   pl_session_watch (session, "failed", pl_message_bar_add, self->failure);
-  pl_session_watch (session, "notice", pl_message_bar_add, self->notices);
+  pl_session_watch (session, "notice", noticed, self);
 }
 
 static void

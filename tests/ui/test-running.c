@@ -160,7 +160,7 @@ test_sizes (PlDriver *driver, gconstpointer data)
 
   pl_driver_open (driver, path);
   pl_driver_choose_pass (driver, "fuse");
-  pl_assert_matches (pl_driver_read (driver, "notices"), "batch");
+  pl_assert_matches (pl_driver_read (driver, "notices"), "batch.*Choose Sizes");
 
   pl_driver_act (driver, "page::profile");
   pl_driver_act (driver, "run");
