@@ -43,6 +43,7 @@ find_fault (const PlGraph *graph, const PlEdit *edit)
 gboolean
 pl_verify_pass (PlGraph *graph, const PlPass *pass, const PlLog *log, GError **error)
 {
+  g_autoptr (GArray) order = pl_graph_sort (graph);
   g_autoptr (GError) cause = NULL;
 
   for (guint i = 0; i < log->rewrites->len; i++)
@@ -67,7 +68,7 @@ pl_verify_pass (PlGraph *graph, const PlPass *pass, const PlLog *log, GError **e
                                     rewrite->rule, edit.after->id, edit.after->op->name, fault);
         }
     }
-  if (log->rewrites->len == 0 || pl_stage_verify (pl_graph_get_stage (graph), &cause))
+  if (log->rewrites->len == 0 || pl_stage_verify_sorted (pl_graph_get_stage (graph), order, &cause))
     return TRUE;
   return pl_context_fail (pl_context_of (graph), PL_ORIGIN_NONE, error, PL_ERROR_COMPILE,
                           _ ("The pass “%s” broke the graph: %s This is a fault in Passlens; a lower "

@@ -209,6 +209,13 @@ gboolean
 pl_stage_verify (const PlStage *self, GError **error)
 {
   g_autoptr (GArray) order = pl_stage_sort (self);
+
+  return pl_stage_verify_sorted (self, order, error);
+}
+
+gboolean
+pl_stage_verify_sorted (const PlStage *self, const GArray *order, GError **error)
+{
   g_autofree guint8 *defined = g_new0 (guint8, pl_stage_get_id_end (self) + 1);
 
   for (guint i = 0; i < order->len; i++)

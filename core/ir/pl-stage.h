@@ -34,5 +34,7 @@ GArray *pl_stage_sort (const PlStage *self);
 
 /* Checks that operands and scopes exist and that there is no cycle. */
 gboolean pl_stage_verify (const PlStage *self, GError **error);
+/* The same, for a caller that has pl_stage_sort()'s answer at hand. */
+gboolean pl_stage_verify_sorted (const PlStage *self, const GArray *order, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlStage, pl_stage_unref)

@@ -221,4 +221,5 @@ pl_graph_commit (PlGraph *self, const PlNode *root, const PlNode *replacement)
     }
   rewrite.n_edits = self->log->edits->len - rewrite.first_edit;
   g_array_append_val (self->log->rewrites, rewrite);
+  g_clear_pointer (&self->order, g_array_unref);
 }

@@ -30,6 +30,7 @@ struct PlGraph
   gpointer owner;
   GArray *uses;   /* PlUses by id */
   GArray *drafts; /* PlDraft */
+  GArray *order;  /* or NULL */
   PlId next_id;
   const PlNode *root;
   PlId scope;

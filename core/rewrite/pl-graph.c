@@ -74,6 +74,7 @@ pl_graph_free (PlGraph *self)
   pl_stage_unref (self->stage);
   g_array_unref (self->uses);
   g_array_unref (self->drafts);
+  g_clear_pointer (&self->order, g_array_unref);
   g_clear_error (&self->error);
   g_free (self);
 }
@@ -94,6 +95,14 @@ const PlStage *
 pl_graph_get_stage (const PlGraph *self)
 {
   return self->stage;
+}
+
+GArray *
+pl_graph_sort (PlGraph *self)
+{
+  if (!self->order)
+    self->order = pl_stage_sort (self->stage);
+  return g_array_ref (self->order);
 }
 
 PlId

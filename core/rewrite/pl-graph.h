@@ -16,6 +16,9 @@ void pl_graph_free (PlGraph *self);
 gpointer pl_graph_get_owner (const PlGraph *self);
 PlOrigins *pl_graph_get_origins (const PlGraph *self);
 const PlStage *pl_graph_get_stage (const PlGraph *self);
+/* pl_stage_sort() of the stage, kept until the next rewrite. The caller gets a reference, and must not change
+ * it. */
+GArray *pl_graph_sort (PlGraph *self);
 /* The first id that no node has ever had. */
 PlId pl_graph_get_next_id (const PlGraph *self);
 

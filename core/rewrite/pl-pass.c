@@ -112,7 +112,7 @@ pl_pass_run (const PlPass *pass, PlGraph *graph, PlRuleFilter *filter, PlLog *lo
   if (rules->len == 0)
     return TRUE;
 
-  order = pl_stage_sort (graph->stage);
+  order = pl_graph_sort (graph);
   graph->log = log;
   graph->pass_state = pass->begin ? pass->begin (graph) : NULL;
   for (guint i = 0; i < order->len && !graph->error; i++)

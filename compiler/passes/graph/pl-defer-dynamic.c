@@ -24,7 +24,7 @@ static gpointer
 find_waiting (PlGraph *graph)
 {
   const PlStage *stage = pl_graph_get_stage (graph);
-  g_autoptr (GArray) order = pl_stage_sort (stage);
+  g_autoptr (GArray) order = pl_graph_sort (graph);
   /* The outermost scope with a waiting node that each node depends on. */
   g_autofree guint8 *reach = g_new (guint8, pl_graph_get_next_id (graph));
   guint8 *waits = g_new0 (guint8, pl_graph_get_next_id (graph));

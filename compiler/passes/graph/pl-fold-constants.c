@@ -5,9 +5,11 @@
 #define GROWTH_BUDGET_BYTES ((gint64) 16 << 20)
 /* Values this small are computed at once, so that the tree can show them. */
 #define SHOWN_ELEMENTS 8
+#define DERIVED "from "
 
-static const char *
-name_of_largest (PlGraph *graph, const PlNode *node)
+/* It is no longer that weight, but people look for it under that name. */
+static char *
+name_after_largest (PlGraph *graph, const PlNode *node)
 {
   const PlNode *largest = NULL;
 
@@ -18,10 +20,10 @@ name_of_largest (PlGraph *graph, const PlNode *node)
       if (operand && (!largest || pl_type_count (operand->type) > pl_type_count (largest->type)))
         largest = operand;
     }
-  return largest && pl_type_count (largest->type) == pl_type_count (node->type)
-                 && pl_type_count (node->type) > SHOWN_ELEMENTS
-             ? largest->label
-             : NULL;
+  if (!largest || !largest->label || pl_type_count (largest->type) != pl_type_count (node->type)
+      || pl_type_count (node->type) <= SHOWN_ELEMENTS)
+    return NULL;
+  return g_strconcat (g_str_has_prefix (largest->label, DERIVED) ? "" : DERIVED, largest->label, NULL);
 }
 
 const PlNode *
@@ -30,6 +32,7 @@ pl_rule_fold_constant (PlGraph *graph, const PlNode *node)
   PlConstant *constant = pl_constant_of (node);
   g_autoptr (GError) error = NULL;
   g_autoptr (PlValue) value = NULL;
+  g_autofree char *name = NULL;
   gint64 read = 0;
 
   if (!constant || pl_node_is (node, "Const") || pl_node_is (node, "Input"))
@@ -57,7 +60,8 @@ pl_rule_fold_constant (PlGraph *graph, const PlNode *node)
       if (value->type != constant->type)
         return pl_make_value (graph, g_steal_pointer (&value));
     }
-  return pl_make_constant (graph, constant, name_of_largest (graph, node));
+  name = name_after_largest (graph, node);
+  return pl_make_constant (graph, constant, name);
 }
 
 static const PlNode *

@@ -98,7 +98,7 @@ lives_on_device (const PlNode *node)
 static gpointer
 plan (PlGraph *graph)
 {
-  g_autoptr (GArray) order = pl_stage_sort (pl_graph_get_stage (graph));
+  g_autoptr (GArray) order = pl_graph_sort (graph);
   g_autofree guint *last_uses = find_last_uses (graph, order);
   g_autoptr (GHashTable) parts = g_hash_table_new_full (NULL, NULL, NULL, part_free);
   g_autofree Part **part_of = g_new0 (Part *, order->len + 1);
