@@ -41,7 +41,7 @@ pl_target_refusal (PlGraph *graph, const PlNode *node)
   if (!g_strv_contains (target->ops, node->op->name))
     {
       taken = g_strjoinv (", ", (char **) target->ops);
-      return g_strdup_printf (_ ("%s: this target takes only %s"), node->op->name, taken);
+      return g_strdup_printf (_ ("%s is not supported: this target takes %s"), node->op->name, taken);
     }
   if (!pl_is_determined (graph, node))
     return g_strdup_printf (_ ("%s: its sizes depend on the data, so it is placed only as the model runs"),

@@ -30,7 +30,7 @@ test_placement (void)
   g_assert_cmpstr (pl_device_of (pl_test_graph_node (graph, "place", "c2")), ==, "opencl");
   g_assert_cmpstr (pl_device_of (pl_test_graph_node (graph, "place", "dense")), ==, "opencl");
   g_assert_null (pl_device_of (pl_test_graph_node (graph, "place", "square")));
-  g_assert_true (pl_test_graph_remarks (graph, "place", "*Relu: this target takes only*"));
+  g_assert_true (pl_test_graph_remarks (graph, "place", "*Relu is not supported*"));
   g_assert_true (pl_test_graph_remarks (graph, "place", "*MatMul: the element type is f64*"));
   /* Between the two convolutions the value stays on the device. */
   g_assert_cmpuint (pl_test_count (pl_test_graph_after (graph, "insert-transfers"), "ToDevice"), ==, 2);
