@@ -31,10 +31,10 @@ read_list (PlGraph *graph, const PlNode *node, const char *name, int length, int
   return TRUE;
 }
 
-gboolean
-pl_window_read_attributes (PlGraph *graph, const PlNode *node, const PlType *weights, PlWindow *window)
+static gboolean
+read_attributes (PlGraph *graph, const PlNode *node, const PlType *input, const PlType *weights,
+                 PlWindow *window)
 {
-  const PlType *input = pl_operand_type (graph, node, 0);
   int rank = input->rank - 2;
 
   *window = (PlWindow) { .rank = MAX (rank, 0) };
@@ -64,6 +64,12 @@ pl_window_read_attributes (PlGraph *graph, const PlNode *node, const PlType *wei
         return pl_reject_operand (graph, node, 1) != NULL;
     }
   return TRUE;
+}
+
+gboolean
+pl_window_read_attributes (PlGraph *graph, const PlNode *node, const PlType *weights, PlWindow *window)
+{
+  return read_attributes (graph, node, pl_operand_type (graph, node, 0), weights, window);
 }
 
 static gboolean
@@ -102,16 +108,23 @@ resolve_axis (PlWindow *window, int i, int mode, gboolean ceil_mode)
 gboolean
 pl_window_read (PlGraph *graph, const PlNode *node, const PlType *weights, PlWindow *window)
 {
+  return pl_window_read_for (graph, node, pl_operand_type (graph, node, 0), weights, window);
+}
+
+gboolean
+pl_window_read_for (PlGraph *graph, const PlNode *node, const PlType *input, const PlType *weights,
+                    PlWindow *window)
+{
   int mode = pl_choice_attribute (graph, node, "auto_pad",
                                   (const char *[]) { "NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER", NULL });
 
-  if (!pl_window_read_attributes (graph, node, weights, window) || mode < 0)
+  if (!read_attributes (graph, node, input, weights, window) || mode < 0)
     return FALSE;
   for (int i = 0; i < window->rank; i++)
     if (!resolve_axis (window, i, mode, pl_node_get_int (node, "ceil_mode", 0) != 0))
       return pl_reject (graph,
                         _ ("Its input, %s, is smaller than its window along axis %d. Use a larger input."),
-                        pl_operand_type (graph, node, 0)->text, i + 2)
+                        input->text, i + 2)
              != NULL;
   return TRUE;
 }

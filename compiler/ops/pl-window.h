@@ -22,6 +22,9 @@ gboolean pl_window_read_attributes (PlGraph *graph, const PlNode *node, const Pl
                                     PlWindow *window);
 /* Also applies auto_pad and ceil_mode, and finds the output's sizes. Both reject what does not fit. */
 gboolean pl_window_read (PlGraph *graph, const PlNode *node, const PlType *weights, PlWindow *window);
+/* The same for a window that slides over @input instead of operand 0. */
+gboolean pl_window_read_for (PlGraph *graph, const PlNode *node, const PlType *input, const PlType *weights,
+                             PlWindow *window);
 /* [batch, @channels, output…] */
 const PlType *pl_window_type (const PlWindow *window, const PlType *input, PlDim channels);
 gboolean pl_window_is_padded (const PlWindow *window);
