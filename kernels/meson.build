@@ -1,6 +1,8 @@
 kernels_lib = static_library(
   'passlens-kernels',
+  'pl-fft.c',
   'pl-pool.c',
+  'pl-roi.c',
   include_directories: top_include,
   dependencies: [math_dep, threads_dep],
 )

@@ -1,5 +1,7 @@
 foreach name : [
   'basics',
+  'image',
+  'signal',
 ]
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: test_graph_dep)
   test('compiler/ops/' + name, program, kwargs: test_options)
