@@ -3,6 +3,11 @@ kernels_lib = static_library(
   'pl-fft.c',
   'pl-pool.c',
   'pl-roi.c',
+  'pl-recurrence-f32.c',
+  'pl-recurrence-f64.c',
+  # Without these, GCC vectorizes neither loops of unknown length nor those that compare floats.
+  c_args: cc.get_supported_arguments('-fno-trapping-math'),
+  override_options: ['optimization=3'],
   include_directories: top_include,
   dependencies: [math_dep, threads_dep],
 )

@@ -1,7 +1,7 @@
 /* Walks a plan. */
 #include "compiler/backends/opencl/pl-opencl-device.h"
 #include "compiler/interpreter/pl-interpreter.h"
-#include "compiler/ops/pl-op.h"
+#include "compiler/ops/pl-library.h"
 #include "compiler/runtime/pl-program-private.h"
 #include "core/pl-error.h"
 
@@ -83,7 +83,9 @@ run_evaluation (PlProgram *self, PlStep *step, GError **error)
 
   for (guint i = 0; i < step->node->n_operands; i++)
     step->scratch[i] = pl_slot (self, step->node->operands[i]);
+  pl_surroundings ()->pool = self->runtime->pool;
   result = pl_interpret_node (self->runtime->context, step->node, (PlValue **) step->scratch, error);
+  pl_surroundings ()->pool = NULL;
   pl_set_slot (self, step->node->id, result);
   return result != NULL;
 }

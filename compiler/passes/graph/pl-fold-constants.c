@@ -1,3 +1,4 @@
+#include "compiler/ops/pl-ops-sequence.h"
 #include "compiler/passes/graph/pl-rules.h"
 
 /* Folding may make this much more than it reads. Beyond that, computing the value in each run costs less than
@@ -84,6 +85,8 @@ remove_unused (PlGraph *graph, const PlNode *node)
 static const PlRule fold_rules[] = {
   PL_PICK_FROM_TUPLE_RULE,
   PL_FOLD_CONSTANT_RULE,
+  { "pick-from-sequence", "SequenceAt", pl_pick_from_sequence, 1,
+    N_ ("Takes a tensor straight from what its sequence is made of.") },
   { "take-branch", "If", take_branch, 1, N_ ("Keeps the branch that a constant condition picks.") },
   { NULL },
 };
