@@ -133,6 +133,7 @@ compiler_dep = declare_dependency(link_with: compiler_lib, dependencies: compile
 
 worker = executable(
   'passlens-worker',
+  'worker/pl-worker-constants.c',
   'worker/pl-worker-describe.c',
   'worker/pl-worker-run.c',
   'worker/pl-worker.c',

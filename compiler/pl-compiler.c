@@ -76,9 +76,9 @@ pl_compiler_get_codes (PlCompiler *self)
 }
 
 gboolean
-pl_compiler_optimizes_llvm (const PlCompiler *self)
+pl_compiler_runs_llvm_pass (const PlCompiler *self, const PlPipelineRow *row)
 {
-  return pl_rule_filter_allows (&self->filter, &pl_pass_optimize_llvm, pl_pass_optimize_llvm.rules);
+  return row->llvm_pass && pl_rule_filter_allows (&self->filter, row->pass, row->pass->rules);
 }
 
 static gboolean

@@ -45,7 +45,8 @@ PlStage *pl_compiler_stage_after (const PlCompiler *self, const PlPass *pass);
 
 /* The code of each kernel, once the loops are linear. */
 GPtrArray *pl_compiler_get_codes (PlCompiler *self);
-gboolean pl_compiler_optimizes_llvm (const PlCompiler *self);
+/* Whether @row is one of LLVM's passes, and is not switched off. */
+gboolean pl_compiler_runs_llvm_pass (const PlCompiler *self, const PlPipelineRow *row);
 gboolean pl_compiler_bind_inputs (PlCompiler *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlCompiler, pl_compiler_free)

@@ -111,13 +111,15 @@ pl_context_main_source (const PlContext *self, PlOrigin origin)
 }
 
 void
-pl_context_locate (const PlContext *self, PlOrigin origin, GError **error)
+pl_context_locate (PlContext *self, PlOrigin origin, GError **error)
 {
   const PlSource *source = pl_context_main_source (self, origin);
   g_autofree char *file = g_strconcat (self->file, ": ", NULL);
 
   if (!error || !*error || g_str_has_prefix ((*error)->message, file))
     return;
+  self->blamed =
+      source ? (PlOrigin) (source - &g_array_index (self->sources, PlSource, 0)) + 1 : PL_ORIGIN_NONE;
   /* Translators: the name and the operator of a node. A sentence about it follows. */
   if (source)
     g_prefix_error (error, _ ("node “%s” (%s): "), source->name, source->op);
@@ -125,7 +127,7 @@ pl_context_locate (const PlContext *self, PlOrigin origin, GError **error)
 }
 
 gboolean
-pl_context_fail (const PlContext *self, PlOrigin origin, GError **error, int code, const char *format, ...)
+pl_context_fail (PlContext *self, PlOrigin origin, GError **error, int code, const char *format, ...)
 {
   va_list arguments;
 

@@ -30,6 +30,8 @@ typedef struct
   void (*notice) (const char *text);
   void (*activity) (const char *text);
 
+  PlOrigin blamed; /* the source that the last located error names */
+
   GStringChunk *strings;
   GArray *kept;
 } PlContext;
@@ -54,9 +56,9 @@ void pl_context_activity (PlContext *self, const char *format, ...) G_GNUC_PRINT
 /* The source that stands for @origin: the one with the most FLOPs. NULL if there is none. */
 const PlSource *pl_context_main_source (const PlContext *self, PlOrigin origin);
 /* Puts the file, and the node if @origin has one, before the error's message, unless they are there. */
-void pl_context_locate (const PlContext *self, PlOrigin origin, GError **error);
+void pl_context_locate (PlContext *self, PlOrigin origin, GError **error);
 /* Sets a located error, and returns FALSE. */
-gboolean pl_context_fail (const PlContext *self, PlOrigin origin, GError **error, int code,
-                          const char *format, ...) G_GNUC_PRINTF (5, 6);
+gboolean pl_context_fail (PlContext *self, PlOrigin origin, GError **error, int code, const char *format, ...)
+    G_GNUC_PRINTF (5, 6);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlContext, pl_context_free)

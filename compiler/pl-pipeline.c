@@ -8,18 +8,11 @@
 #include <glib/gi18n.h>
 
 static const PlRule no_rules[] = { { NULL } };
-static const PlRule llvm_rules[] = {
-  { "llvm-passes", NULL, NULL, 1, N_ ("Runs LLVM’s scalar and loop passes.") }, { NULL }
-};
 
 static const PlPass import = { "import", N_ ("The model as its file has it."), no_rules };
 static const PlPass emit_llvm = { "emit-llvm",
                                   N_ ("Writes each loop nest of the CPU as a function of LLVM IR."),
                                   no_rules };
-const PlPass pl_pass_optimize_llvm = {
-  "optimize-llvm", N_ ("Lets LLVM put sums in registers, simplify addresses and unroll small loops."),
-  llvm_rules
-};
 static const PlPass emit_code = {
   "emit-code", N_ ("The code that runs: assembly for the CPU, and OpenCL C for the accelerator."), no_rules
 };
@@ -29,6 +22,11 @@ check_support (PlCompiler *compiler, GError **error)
 {
   return pl_check_support (compiler->context, pl_graph_get_stage (compiler->graph), error);
 }
+
+/* clang-format off */
+#define LLVM_PASS(name, pass, text) \
+  { &(const PlPass){ name, text, (const PlRule[]){ { name, NULL, NULL, 1, text }, { NULL } } }, "llvm", .list = pl_list_stepped, .llvm_pass = (pass) }
+/* clang-format on */
 
 const PlPipelineRow pl_pipeline[] = {
   { &import, "graph" },
@@ -60,7 +58,21 @@ const PlPipelineRow pl_pipeline[] = {
   { &pl_pass_linearize, "loop" },
 
   { &emit_llvm, "llvm", .list = pl_list_emitted },
-  { &pl_pass_optimize_llvm, "llvm", .list = pl_list_optimized },
+  /* Loops come tiled, vectorized and hoisted, so few of LLVM's passes have anything left to do. */
+  LLVM_PASS ("llvm-sroa", "sroa", N_ ("Keeps accumulators in registers instead of memory.")),
+  LLVM_PASS ("llvm-early-cse", "early-cse",
+             N_ ("Computes equal instructions once, and removes unused ones.")),
+  LLVM_PASS ("llvm-instcombine", "instcombine<no-verify-fixpoint>",
+             N_ ("Combines instructions into fewer or cheaper ones.")),
+  LLVM_PASS ("llvm-simplifycfg", "simplifycfg", N_ ("Merges blocks that always follow each other.")),
+  LLVM_PASS ("llvm-reassociate", "reassociate",
+             N_ ("Regroups integer sums, so that the terms that a loop leaves alone come together.")),
+  LLVM_PASS ("llvm-licm", "function(loop-mssa(licm))",
+             N_ ("Moves out of a loop what does not change in it.")),
+  LLVM_PASS ("llvm-unroll", "function(loop(indvars,loop-unroll-full))",
+             N_ ("Simplifies loop variables, and writes out loops of a few steps.")),
+  LLVM_PASS ("llvm-clean-up", "early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg",
+             N_ ("Simplifies again what unrolling has exposed.")),
 
   { &emit_code, "machine", .list = pl_list_machine_code },
 };

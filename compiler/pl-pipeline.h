@@ -13,12 +13,11 @@ typedef struct
   gboolean (*prepare) (PlCompiler *compiler, GError **error);
   /* Below the loop level there are no rewrites: this makes the stage, as a listing. */
   PlStage *(*list) (PlCompiler *compiler, GError **error);
+  const char *llvm_pass; /* as LLVM's pass builder names it */
 } PlPipelineRow;
 
 extern const PlPipelineRow pl_pipeline[];
 extern const guint pl_pipeline_length;
-
-extern const PlPass pl_pass_optimize_llvm;
 
 guint pl_pipeline_index (const PlPass *pass);
 /* Fails unless @name is that of an optional rule, or of a pass with one. */

@@ -7,6 +7,7 @@ typedef struct
 {
   GPtrArray *codes;
   GPtrArray *texts;
+  const char *pass;
 } Texts;
 
 static gboolean
@@ -22,14 +23,13 @@ keep_text (Texts *texts, PlCode *code, char *text)
 static gboolean
 print_module (PlCode *code, gpointer texts, GError **error)
 {
-  return keep_text (texts, code, pl_llvm_print (code->module, FALSE));
+  return keep_text (texts, code, pl_llvm_print (code->module));
 }
 
 static gboolean
-optimize_module (PlCode *code, gpointer texts, GError **error)
+step_module (PlCode *code, gpointer texts, GError **error)
 {
-  return pl_llvm_optimize (code->module, error)
-         && keep_text (texts, code, pl_llvm_print (code->module, TRUE));
+  return pl_llvm_step (code->module, ((Texts *) texts)->pass, error) && print_module (code, texts, error);
 }
 
 static gboolean
@@ -47,7 +47,8 @@ list (PlCompiler *compiler, gboolean (*produce) (PlCode *, gpointer, GError **),
   PlListing *listing;
 
   g_ptr_array_set_size (texts, (int) codes->len);
-  if (!pl_codes_foreach (codes, produce, &(Texts) { codes, texts }, error))
+  if (!pl_codes_foreach (codes, produce,
+                         &(Texts) { codes, texts, pl_pipeline[compiler->stages->len].llvm_pass }, error))
     return NULL;
 
   listing =
@@ -71,13 +72,13 @@ pl_list_emitted (PlCompiler *compiler, GError **error)
 }
 
 PlStage *
-pl_list_optimized (PlCompiler *compiler, GError **error)
+pl_list_stepped (PlCompiler *compiler, GError **error)
 {
-  PlStage *emitted = g_array_index (compiler->stages, PlCompiled, compiler->stages->len - 1).stage;
+  PlStage *previous = g_array_index (compiler->stages, PlCompiled, compiler->stages->len - 1).stage;
 
-  return pl_compiler_optimizes_llvm (compiler)
-             ? list (compiler, optimize_module, PL_LISTING_LLVM, emitted, error)
-             : pl_stage_ref (emitted);
+  return pl_compiler_runs_llvm_pass (compiler, &pl_pipeline[compiler->stages->len])
+             ? list (compiler, step_module, PL_LISTING_LLVM, previous, error)
+             : pl_stage_ref (previous);
 }
 
 PlStage *

@@ -4,5 +4,5 @@
 #include "compiler/pl-compiler.h"
 
 PlStage *pl_list_emitted (PlCompiler *compiler, GError **error);
-PlStage *pl_list_optimized (PlCompiler *compiler, GError **error);
+PlStage *pl_list_stepped (PlCompiler *compiler, GError **error);
 PlStage *pl_list_machine_code (PlCompiler *compiler, GError **error);

@@ -213,12 +213,16 @@ static gboolean
 build_kernels (PlCompiler *compiler, GError **error)
 {
   PlContext *context = compiler->context;
-  gboolean optimize = pl_compiler_optimizes_llvm (compiler);
   GPtrArray *codes = pl_compiler_get_codes (compiler);
+  g_autofree const char **passes = g_new0 (const char *, pl_pipeline_length + 1);
+
+  for (guint i = 0, n_passes = 0; i < pl_pipeline_length; i++)
+    if (pl_compiler_runs_llvm_pass (compiler, &pl_pipeline[i]))
+      passes[n_passes++] = pl_pipeline[i].llvm_pass;
 
   if (!compiler->quiet)
     pl_context_activity (context, _ ("generating machine code"));
-  if (!pl_llvm_load (codes, optimize, !context->options->no_cache, error))
+  if (!pl_llvm_load (codes, passes, !context->options->no_cache, error))
     return FALSE;
   if (!compiler->quiet && context->target->ops)
     pl_context_activity (context, _ ("building the OpenCL kernels"));

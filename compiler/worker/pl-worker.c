@@ -125,28 +125,31 @@ open_model (PlWorker *self, const Pl__Open *request, GError **error)
   return TRUE;
 }
 
+static const PlCompiled *
+get_stage (PlWorker *self, guint index, GError **error)
+{
+  if (index < pl_pipeline_length)
+    return run_to (self, index, error) ? &g_array_index (self->job->compiler->stages, PlCompiled, index)
+                                       : NULL;
+  g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("There is no stage %u."), index);
+  return NULL;
+}
+
 static gboolean
 read_stage (PlWorker *self, guint index, GError **error)
 {
   const PlOrigins *origins = self->job->context->origins;
-  const PlCompiled *compiled;
+  const PlCompiled *compiled = get_stage (self, index, error);
   Pl__Origins unions = PL__ORIGINS__INIT;
 
-  if (index >= pl_pipeline_length)
-    {
-      g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("There is no stage %u."), index);
-      return FALSE;
-    }
-  if (!run_to (self, index, error))
+  if (!compiled)
     return FALSE;
-
   unions.first = self->origins_sent;
   self->origins_sent = pl_origins_get_end (origins);
   unions.n_pairs = (gsize) 2 * (self->origins_sent - unions.first);
   unions.pairs = (guint32 *) pl_origins_get_pairs (origins, unions.first);
   pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_ORIGINS, .origins = &unions });
 
-  compiled = &g_array_index (self->job->compiler->stages, PlCompiled, index);
   return pl_delta_send (CHANNEL, index, compiled->log ? compiled[-1].stage : NULL, compiled->stage,
                         compiled->log, error);
 }
@@ -174,6 +177,7 @@ load (PlWorker *self, GError **error)
 static gboolean
 answer (PlWorker *self, const Pl__Request *request, GError **error)
 {
+  const PlCompiled *compiled;
   if ((request->kind_case == PL__REQUEST__KIND_OPEN) == (self->job != NULL))
     {
       g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("A worker opens one model, before anything else."));
@@ -187,6 +191,12 @@ answer (PlWorker *self, const Pl__Request *request, GError **error)
       return run_to (self, request->run_to, error);
     case PL__REQUEST__KIND_READ_STAGE:
       return read_stage (self, request->read_stage, error);
+    case PL__REQUEST__KIND_READ_CONSTANT:
+      compiled = get_stage (self, request->read_constant->stage, error);
+      return compiled && pl_worker_summarize_constant (self, compiled->stage, request->read_constant, error);
+    case PL__REQUEST__KIND_READ_DIGESTS:
+      compiled = get_stage (self, request->read_digests, error);
+      return compiled && pl_worker_digest_constants (self, compiled->stage, request->read_digests, error);
     case PL__REQUEST__KIND_PLACE:
       return place (self, error);
     case PL__REQUEST__KIND_RUN:
@@ -202,13 +212,15 @@ answer (PlWorker *self, const Pl__Request *request, GError **error)
 }
 
 static void
-conclude (const GError *error)
+conclude (PlWorker *self, const GError *error)
 {
   g_autofree char *message = error ? g_utf8_make_valid (error->message, -1) : NULL;
   Pl__Failure failure = PL__FAILURE__INIT;
 
   failure.code = error && error->domain == PL_ERROR ? (guint) error->code : PL_ERROR_RUN;
   failure.message = message;
+  if (error && self->job && g_str_has_prefix (error->message, self->job->context->file))
+    failure.source = self->job->context->blamed;
   pl_worker_send (error ? &(Pl__Record) { .kind_case = PL__RECORD__KIND_FAILURE, .failure = &failure }
                         : &(Pl__Record) { .kind_case = PL__RECORD__KIND_DONE, .done = TRUE });
 }
@@ -245,7 +257,7 @@ main (int argc, char **argv)
       g_autoptr (GError) error = NULL;
 
       answer (&self, request, &error);
-      conclude (error);
+      conclude (&self, error);
       g_ptr_array_set_size (self.memory, 0);
       if (self.job && !self.opening)
         self.opening = request;

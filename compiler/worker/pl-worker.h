@@ -28,6 +28,10 @@ void pl_worker_describe_model (PlWorker *self);
 /* The passes must have run as far as split-kernels. */
 void pl_worker_describe_placement (PlWorker *self);
 
+gboolean pl_worker_summarize_constant (PlWorker *self, const PlStage *stage, const Pl__ReadConstant *request,
+                                       GError **error);
+gboolean pl_worker_digest_constants (PlWorker *self, const PlStage *stage, guint index, GError **error);
+
 /* The job must be loaded. */
 gboolean pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error);
 gboolean pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error);

@@ -10,14 +10,13 @@ typedef struct
   GHashTable *claimed; /* digests that are loaded, or about to be */
 } Linker;
 
-/* One for optimised code and one for the other, since both have the same names. */
-static Linker linkers[2];
 static GMutex lock;
 
 typedef struct
 {
   Linker *linker;
-  gboolean optimize;
+  const char *const *passes;
+  const char *settings; /* the passes, as one text */
   gboolean use_cache;
   gboolean cache_grew;
 } Job;
@@ -33,12 +32,13 @@ claim (Linker *linker, const char *digest)
 static GBytes *
 build_object (PlLlvmModule *module, Job *job, GError **error)
 {
-  g_autofree char *key = g_strconcat (module->digest, job->optimize ? "" : "-O0", NULL);
+  g_autofree char *described = g_strconcat (module->digest, job->settings, NULL);
+  g_autofree char *key = g_compute_checksum_for_string (G_CHECKSUM_SHA256, described, -1);
   GBytes *object = job->use_cache ? pl_object_cache_read (key) : NULL;
 
-  if (object || (job->optimize && !pl_llvm_optimize (module, error)))
+  if (object)
     return object;
-  object = pl_llvm_compile (module, error);
+  object = pl_llvm_compile (module, job->passes, error);
   if (object && job->use_cache)
     {
       pl_object_cache_write (key, object);
@@ -80,21 +80,36 @@ find_functions (Linker *linker, PlCode *code, GError **error)
   return TRUE;
 }
 
+/* One for each list of passes, since a function's name does not say which it went through. */
+static Linker *
+get_linker (const char *settings, GError **error)
+{
+  static GHashTable *linkers;
+  Linker *linker, made = { NULL };
+
+  if (!linkers)
+    linkers = g_hash_table_new (g_str_hash, g_str_equal);
+  linker = g_hash_table_lookup (linkers, settings);
+  if (linker || !pl_llvm_check (LLVMOrcCreateLLJIT (&made.jit, NULL), error))
+    return linker;
+
+  made.claimed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  linker = g_memdup2 (&made, sizeof made);
+  g_hash_table_insert (linkers, g_strdup (settings), linker);
+  return linker;
+}
+
 gboolean
-pl_llvm_load (GPtrArray *codes, gboolean optimize, gboolean use_cache, GError **error)
+pl_llvm_load (GPtrArray *codes, const char *const *passes, gboolean use_cache, GError **error)
 {
   static gboolean trimmed;
-  Job job = { &linkers[optimize ? 1 : 0], optimize, use_cache };
+  g_autofree char *settings = g_strjoinv (";", (char **) passes);
+  Job job = { NULL, passes, settings, use_cache };
 
   if (codes->len == 0)
     return TRUE;
-  if (!job.linker->jit)
-    {
-      if (!pl_llvm_check (LLVMOrcCreateLLJIT (&job.linker->jit, NULL), error))
-        return FALSE;
-      job.linker->claimed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-    }
-  if (!pl_codes_foreach (codes, add_object, &job, error))
+  job.linker = get_linker (settings, error);
+  if (!job.linker || !pl_codes_foreach (codes, add_object, &job, error))
     return FALSE;
   if (job.cache_grew && !trimmed)
     pl_object_cache_trim (PL_OBJECT_CACHE_BYTES);

@@ -9,13 +9,6 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-/* Loops come tiled, vectorized and hoisted. What is left is to put sums in registers, tidy the addresses, and
- * unroll what is small. */
-#define PIPELINE                                                                                             \
-  "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,reassociate,loop-mssa(licm),loop("    \
-  "indvars,loop-unroll-full),"                                                                               \
-  "early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg)"
-
 typedef struct
 {
   char *triple;
@@ -58,8 +51,8 @@ describe_host (gpointer unused)
   LLVMDisposeTargetMachine (machine);
 
   LLVMGetVersion (&major, &minor, &patch);
-  host.identity = g_strdup_printf ("%s %u.%u.%u %s %s %s", PL_VERSION, major, minor, patch, host.cpu,
-                                   host.features, PIPELINE);
+  host.identity =
+      g_strdup_printf ("%s %u.%u.%u %s %s", PL_VERSION, major, minor, patch, host.cpu, host.features);
   if (strstr (host.features, "+avx512f"))
     host.machine = (PlMachine) { 16, 32 };
   else if (strstr (host.features, "+avx2"))
@@ -130,7 +123,7 @@ pl_llvm_module_new (void)
 void
 pl_llvm_module_free (PlLlvmModule *self)
 {
-  g_clear_pointer (&self->optimized, LLVMDisposeModule);
+  g_clear_pointer (&self->stepped, LLVMDisposeModule);
   LLVMDisposeModule (self->module);
   LLVMContextDispose (self->context);
   g_free (self->digest);
@@ -138,9 +131,9 @@ pl_llvm_module_free (PlLlvmModule *self)
 }
 
 char *
-pl_llvm_print (PlLlvmModule *self, gboolean optimized)
+pl_llvm_print (PlLlvmModule *self)
 {
-  char *printed = LLVMPrintModuleToString (optimized ? self->optimized : self->module);
+  char *printed = LLVMPrintModuleToString (self->stepped ? self->stepped : self->module);
   char *text = g_strdup (printed);
 
   LLVMDisposeMessage (printed);
@@ -156,7 +149,7 @@ pl_llvm_function_name (const PlLlvmModule *self, guint nest)
 void
 pl_llvm_module_seal (PlLlvmModule *self, guint n_nests)
 {
-  g_autofree char *text = pl_llvm_print (self, FALSE);
+  g_autofree char *text = pl_llvm_print (self);
   g_autofree char *all = g_strconcat (get_host ()->identity, text, NULL);
 
   self->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
@@ -170,44 +163,35 @@ pl_llvm_module_seal (PlLlvmModule *self, guint n_nests)
 }
 
 /* Invalid IR crashes LLVM's passes instead of failing them. */
-static gboolean
-verify (PlLlvmModule *self, GError **error)
+static LLVMModuleRef
+checked_copy (PlLlvmModule *self, GError **error)
 {
   char *message = NULL;
   gboolean valid =
       !LLVMVerifyModule (self->module, LLVMReturnStatusAction, &message) || fail (message, error);
 
   LLVMDisposeMessage (message);
-  return valid;
+  return valid ? LLVMCloneModule (self->module) : NULL;
 }
 
-gboolean
-pl_llvm_optimize (PlLlvmModule *self, GError **error)
+static gboolean
+run_pass (LLVMModuleRef module, const char *pass, GError **error)
 {
-  LLVMPassBuilderOptionsRef options;
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions ();
+  gboolean ran = pl_llvm_check (LLVMRunPasses (module, pass, get_machine (), options), error);
 
-  if (self->optimized || !verify (self, error))
-    return self->optimized != NULL;
-  options = LLVMCreatePassBuilderOptions ();
-  self->optimized = LLVMCloneModule (self->module);
-  if (!pl_llvm_check (LLVMRunPasses (self->optimized, PIPELINE, get_machine (), options), error))
-    g_clear_pointer (&self->optimized, LLVMDisposeModule);
   LLVMDisposePassBuilderOptions (options);
-  return self->optimized != NULL;
+  return ran;
 }
 
 /* On a copy, since generating code changes the module. */
 static GBytes *
-generate (PlLlvmModule *self, LLVMCodeGenFileType kind, GError **error)
+generate (LLVMModuleRef module, LLVMCodeGenFileType kind, GError **error)
 {
-  LLVMModuleRef copy = self->optimized || verify (self, error)
-                           ? LLVMCloneModule (self->optimized ? self->optimized : self->module)
-                           : NULL;
+  LLVMModuleRef copy = LLVMCloneModule (module);
   LLVMMemoryBufferRef buffer = NULL;
   char *message = NULL;
 
-  if (!copy)
-    return NULL;
   if (LLVMTargetMachineEmitToMemoryBuffer (get_machine (), copy, kind, &message, &buffer))
     {
       fail (message, error);
@@ -219,16 +203,34 @@ generate (PlLlvmModule *self, LLVMCodeGenFileType kind, GError **error)
                 : NULL;
 }
 
-GBytes *
-pl_llvm_compile (PlLlvmModule *self, GError **error)
+gboolean
+pl_llvm_step (PlLlvmModule *self, const char *pass, GError **error)
 {
-  return generate (self, LLVMObjectFile, error);
+  if (!self->stepped)
+    self->stepped = checked_copy (self, error);
+  return self->stepped && (!pass || run_pass (self->stepped, pass, error));
 }
 
 char *
 pl_llvm_assemble (PlLlvmModule *self, GError **error)
 {
-  g_autoptr (GBytes) text = generate (self, LLVMAssemblyFile, error);
+  g_autoptr (GBytes) text =
+      pl_llvm_step (self, NULL, error) ? generate (self->stepped, LLVMAssemblyFile, error) : NULL;
 
   return text ? g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text)) : NULL;
+}
+
+/* The very steps that the listings take, so that they show the code that runs. */
+GBytes *
+pl_llvm_compile (PlLlvmModule *self, const char *const *passes, GError **error)
+{
+  LLVMModuleRef module = checked_copy (self, error);
+  gboolean ran = module != NULL;
+  GBytes *object;
+
+  for (guint i = 0; ran && passes[i]; i++)
+    ran = run_pass (module, passes[i], error);
+  object = ran ? generate (module, LLVMObjectFile, error) : NULL;
+  g_clear_pointer (&module, LLVMDisposeModule);
+  return object;
 }

@@ -11,7 +11,7 @@ struct PlLlvmModule
   LLVMModuleRef module;
   /* Of all that decides its machine code but optimisation. It holds no id, and no name from the model. */
   char *digest;
-  LLVMModuleRef optimized; /* a copy, once there is one: the code is then made from it */
+  LLVMModuleRef stepped; /* a copy for the listings, as far as LLVM's passes have been stepped */
 };
 
 /* Empty, and set up for this processor. */
@@ -19,7 +19,7 @@ PlLlvmModule *pl_llvm_module_new (void);
 /* Takes the digest, and names the functions nest0, nest1, … after it. */
 void pl_llvm_module_seal (PlLlvmModule *self, guint n_nests);
 char *pl_llvm_function_name (const PlLlvmModule *self, guint nest);
-GBytes *pl_llvm_compile (PlLlvmModule *self, GError **error);
+GBytes *pl_llvm_compile (PlLlvmModule *self, const char *const *passes, GError **error);
 
 /* Consumes @failure; TRUE if there is none. */
 gboolean pl_llvm_check (LLVMErrorRef failure, GError **error);

@@ -11,10 +11,12 @@ const PlMachine *pl_llvm_host (void);
 PlLlvmModule *pl_llvm_emit (PlGraph *graph, PlCode *code);
 void pl_llvm_module_free (PlLlvmModule *self);
 
-/* Does nothing the second time. */
-gboolean pl_llvm_optimize (PlLlvmModule *self, GError **error);
-char *pl_llvm_print (PlLlvmModule *self, gboolean optimized);
+/* For the listings: runs one of LLVM's passes, as `opt` would name it, and shows the module as it then
+ * stands. */
+gboolean pl_llvm_step (PlLlvmModule *self, const char *pass, GError **error);
+char *pl_llvm_print (PlLlvmModule *self);
 char *pl_llvm_assemble (PlLlvmModule *self, GError **error);
 
-/* Gives each code of the CPU its functions, which stay for the life of the process. */
-gboolean pl_llvm_load (GPtrArray *codes, gboolean optimize, gboolean use_cache, GError **error);
+/* Gives each code of the CPU its functions, which stay for the life of the process. @passes ends with NULL.
+ */
+gboolean pl_llvm_load (GPtrArray *codes, const char *const *passes, gboolean use_cache, GError **error);

@@ -125,7 +125,8 @@ main (int argc, char **argv)
   g_auto (GStrv) lines = NULL;
 
   pl_test_init (&argc, &argv);
-  g_assert_true (g_file_get_contents (PL_KNOWN_FAILURES, &list, NULL, NULL));
+  g_assert_true (
+      g_file_get_contents (PL_SOURCE_ROOT "/tests/compiler/onnx/known-failures.txt", &list, NULL, NULL));
   lines = g_strsplit (list, "\n", -1);
   known_failures = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint i = 0; lines[i]; i++)

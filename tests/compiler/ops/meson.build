@@ -1,5 +1,6 @@
 foreach name : [
   'basics',
+  'table',
   'image',
   'signal',
 ]

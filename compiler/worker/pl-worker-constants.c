@@ -1,0 +1,181 @@
+/* What the window may ask about weights. Only the worker touches their bytes. */
+#include "compiler/ops/pl-op.h"
+#include "compiler/worker/pl-worker.h"
+#include "core/pl-error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+#define HISTOGRAM_BINS 48
+#define MAX_VALUES 4096
+
+/* In row-major order, however the compiler has packed it. */
+static PlValue *
+evaluate (PlWorker *self, const PlNode *node, GError **error)
+{
+  PlConstant *constant = pl_constant_of (node);
+
+  while (constant && pl_node_is (constant->recipe, "Relayout"))
+    constant = constant->operands[0];
+  if (constant && pl_dtype_size (node->type->dtype))
+    return pl_constant_evaluate (self->job->context, constant, error);
+  g_set_error (error, PL_ERROR, PL_ERROR_USAGE, _ ("This node is not a constant tensor of numbers."));
+  return NULL;
+}
+
+static void
+gather_statistics (const PlValue *value, Pl__ConstantSummary *summary)
+{
+  double squares = 0, n_finite = 0;
+
+  summary->count = (guint64) pl_type_count (value->type);
+  for (guint64 i = 0; i < summary->count; i++)
+    {
+      double number = pl_value_get_float (value, (gint64) i), step = number - summary->mean;
+
+      summary->zeros += number == 0;
+      summary->not_finite += !isfinite (number);
+      if (!isfinite (number))
+        continue;
+      summary->min = n_finite ? MIN (summary->min, number) : number;
+      summary->max = n_finite ? MAX (summary->max, number) : number;
+      summary->mean += step / ++n_finite;
+      squares += step * (number - summary->mean);
+    }
+  summary->deviation = n_finite ? sqrt (squares / n_finite) : 0;
+}
+
+static void
+fill_histogram (const PlValue *value, Pl__ConstantSummary *summary)
+{
+  /* Halved, so that the widest range of doubles does not overflow. */
+  double half_range = summary->max / 2 - summary->min / 2;
+
+  for (guint64 i = 0; i < summary->count; i++)
+    {
+      double number = pl_value_get_float (value, (gint64) i);
+
+      if (isfinite (number))
+        summary->histogram[half_range > 0
+                               ? MIN ((int) ((number / 2 - summary->min / 2) / half_range * HISTOGRAM_BINS),
+                                      HISTOGRAM_BINS - 1)
+                               : 0]++;
+    }
+}
+
+/* A count of 0 if the operand is absent or no constant. */
+static Pl__ConstantSummary
+summarize_operand (PlWorker *self, const PlStage *stage, const PlNode *node, guint operand)
+{
+  g_autoptr (PlValue) value = operand < node->n_operands
+                                  ? evaluate (self, pl_stage_get (stage, node->operands[operand]), NULL)
+                                  : NULL;
+  Pl__ConstantSummary summary = PL__CONSTANT_SUMMARY__INIT;
+
+  if (value)
+    gather_statistics (value, &summary);
+  return summary;
+}
+
+static Pl__Quantization *
+find_quantization (PlWorker *self, const PlStage *stage, PlId constant)
+{
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    {
+      const PlNode *user = pl_stage_get (stage, id);
+      Pl__ConstantSummary scales, zero_points;
+      Pl__Quantization *quantization;
+
+      if (!user || !user->n_operands || user->operands[0] != constant
+          || !g_str_has_suffix (user->op->name, "DequantizeLinear"))
+        continue;
+      scales = summarize_operand (self, stage, user, 1);
+      zero_points = summarize_operand (self, stage, user, 2);
+      if (scales.count == 0)
+        continue;
+
+      quantization = pl_worker_message (self, &pl__quantization__descriptor);
+      quantization->n_scales = scales.count;
+      quantization->axis = (int) pl_node_get_int (user, "axis", 1);
+      quantization->min_scale = scales.min;
+      quantization->max_scale = scales.max;
+      quantization->min_zero_point = zero_points.min;
+      quantization->max_zero_point = zero_points.max;
+      return quantization;
+    }
+  return NULL;
+}
+
+gboolean
+pl_worker_summarize_constant (PlWorker *self, const PlStage *stage, const Pl__ReadConstant *request,
+                              GError **error)
+{
+  g_autoptr (PlValue) value = evaluate (self, pl_stage_get (stage, request->node), error);
+  Pl__ConstantSummary summary = PL__CONSTANT_SUMMARY__INIT;
+  guint64 histogram[HISTOGRAM_BINS] = { 0 };
+
+  if (!value)
+    return FALSE;
+  summary.node = request->node;
+  summary.n_histogram = HISTOGRAM_BINS;
+  summary.histogram = histogram;
+  gather_statistics (value, &summary);
+  fill_histogram (value, &summary);
+
+  summary.first = MIN (request->first, summary.count);
+  summary.n_values = MIN (MIN (request->count, MAX_VALUES), summary.count - summary.first);
+  summary.values = pl_worker_alloc (self, summary.n_values * sizeof (double));
+  for (gsize i = 0; i < summary.n_values; i++)
+    summary.values[i] = pl_value_get_float (value, (gint64) (summary.first + i));
+  summary.quantization = find_quantization (self, stage, request->node);
+  pl_worker_send (
+      &(Pl__Record) { .kind_case = PL__RECORD__KIND_CONSTANT_SUMMARY, .constant_summary = &summary });
+  return TRUE;
+}
+
+/* Each step is one to one, so a change in a single word always shows. It is no defence against forgery. */
+static guint64
+digest (const PlValue *value)
+{
+  gsize size = (gsize) pl_type_bytes (value->type);
+  guint64 hash = size;
+
+  for (gsize at = 0; at < size; at += sizeof hash)
+    {
+      guint64 word = 0;
+
+      if (size - at >= sizeof word)
+        memcpy (&word, (const char *) value->data + at, sizeof word);
+      else
+        memcpy (&word, (const char *) value->data + at, size - at);
+      hash = (hash ^ word) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+      hash ^= hash >> 29;
+    }
+  return hash;
+}
+
+gboolean
+pl_worker_digest_constants (PlWorker *self, const PlStage *stage, guint index, GError **error)
+{
+  Pl__Digests digests = PL__DIGESTS__INIT;
+
+  digests.stage = index;
+  digests.nodes = pl_worker_alloc (self, pl_stage_get_n_nodes (stage) * sizeof (guint32));
+  digests.digests = pl_worker_alloc (self, pl_stage_get_n_nodes (stage) * sizeof (guint64));
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    {
+      const PlNode *node = pl_stage_get (stage, id);
+      g_autoptr (PlValue) value = NULL;
+
+      if (!pl_node_is (node, "Const") || !pl_dtype_size (node->type->dtype))
+        continue;
+      value = evaluate (self, node, error);
+      if (!value)
+        return FALSE;
+      digests.nodes[digests.n_nodes++] = id;
+      digests.digests[digests.n_digests++] = digest (value);
+    }
+  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_DIGESTS, .digests = &digests });
+  return TRUE;
+}
