@@ -201,9 +201,13 @@ replace_by_drafts (PlGraph *self, const PlNode *root, const PlNode *replacement)
       if (g_hash_table_contains (vacant, GUINT_TO_POINTER (id)))
         edit (self, id, NULL);
     }
-  for (guint i = 0; i < self->drafts->len; i++)
-    if (g_array_index (self->drafts, PlDraft, i).reached)
-      install_draft (self, &g_array_index (self->drafts, PlDraft, i), inherited);
+  for (guint i = 0; i < self->filled->len; i++)
+    {
+      PlDraft *draft = &g_array_index (self->drafts, PlDraft, g_array_index (self->filled, guint, i));
+
+      if (draft->reached)
+        install_draft (self, draft, inherited);
+    }
 }
 
 void

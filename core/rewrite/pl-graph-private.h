@@ -31,6 +31,7 @@ struct PlGraph
   GArray *uses;   /* PlUses by id */
   GArray *drafts; /* PlDraft */
   GArray *order;  /* or NULL */
+  GArray *filled; /* guint: the drafts in the order of their making, which has operands before their users */
   PlId next_id;
   const PlNode *root;
   PlId scope;

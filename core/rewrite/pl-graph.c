@@ -47,6 +47,7 @@ pl_graph_new (const PlStage *stage, PlOrigins *origins, gpointer owner)
   self->owner = owner;
   self->uses = g_array_new (FALSE, TRUE, sizeof (PlUses));
   self->drafts = g_array_new (FALSE, TRUE, sizeof (PlDraft));
+  self->filled = g_array_new (FALSE, FALSE, sizeof (guint));
   self->next_id = 1;
   g_array_set_clear_func (self->uses, clear_uses);
   g_array_set_clear_func (self->drafts, clear_draft);
@@ -74,6 +75,7 @@ pl_graph_free (PlGraph *self)
   pl_stage_unref (self->stage);
   g_array_unref (self->uses);
   g_array_unref (self->drafts);
+  g_array_unref (self->filled);
   g_clear_pointer (&self->order, g_array_unref);
   g_clear_error (&self->error);
   g_free (self);
@@ -225,6 +227,7 @@ pl_graph_fill (PlGraph *self, PlId reserved, const PlNode *draft)
 
   node->id = reserved;
   g_array_index (self->drafts, PlDraft, reserved & ~PL_DRAFT_BIT).node = node;
+  g_array_append_vals (self->filled, &(guint) { reserved & ~PL_DRAFT_BIT }, 1);
   return node;
 }
 
@@ -257,7 +260,10 @@ void
 pl_graph_drop_drafts (PlGraph *self)
 {
   if (self->drafts->len)
-    g_array_set_size (self->drafts, 0);
+    {
+      g_array_set_size (self->drafts, 0);
+      g_array_set_size (self->filled, 0);
+    }
   self->merging = FALSE;
 }
 
