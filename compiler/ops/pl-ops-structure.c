@@ -46,6 +46,10 @@ param_infer (PlGraph *graph, const PlNode *node)
 
   if (!first || !varies)
     return first ? pl_type_plain (first) : node->type;
+  if (varies == 1 && first->kind == PL_KIND_SEQUENCE && first->items[0]->kind == PL_KIND_TENSOR)
+    return pl_type_compound (
+        PL_KIND_SEQUENCE, 1,
+        (const PlType *[]) { pl_type_tensor (first->items[0]->dtype, PL_RANK_UNKNOWN, NULL) });
   if (varies > 1 || first->kind != PL_KIND_TENSOR)
     return pl_type_unknown ();
   for (int i = 0; i < first->rank; i++)

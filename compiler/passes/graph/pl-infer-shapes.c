@@ -106,10 +106,26 @@ pl_find_deciding_inputs (const PlStage *stage)
   return inputs;
 }
 
+/* The ids of the deciding inputs, and of the carried values that were loosened before sizes were bound. */
 static gpointer
 begin_binding (PlGraph *graph)
 {
-  return pl_find_deciding_inputs (pl_graph_get_stage (graph));
+  GHashTable *marked = pl_find_deciding_inputs (pl_graph_get_stage (graph));
+
+  for (PlId id = 1; id < pl_graph_get_next_id (graph); id++)
+    if (pl_node_is (pl_graph_get (graph, id), "Param")
+        && pl_node_get_int (pl_graph_get (graph, id), "varies", 0))
+      g_hash_table_add (marked, GUINT_TO_POINTER (id));
+  return marked;
+}
+
+/* What seemed to vary, because a symbolic size hid the body's result, may be steady at the bound sizes. */
+static const PlNode *
+retry_carried (PlGraph *graph, const PlNode *node)
+{
+  return g_hash_table_remove (pl_graph_get_pass_state (graph), GUINT_TO_POINTER (node->id))
+             ? pl_with_attr (graph, node, PL_INT ("varies", 0))
+             : NULL;
 }
 
 static const PlBinding *
@@ -147,10 +163,12 @@ bind_deciding_value (PlGraph *graph, const PlNode *node)
   return pl_graph_draft (graph, constant);
 }
 
+/* In a loop's body, sizes hold only once its carried values have settled; fold-constants reads those. */
 static const PlNode *
 read_sizes (PlGraph *graph, const PlNode *node)
 {
-  return reads_only_sizes (node) && pl_constant_of (node) && pl_constant_of (node)->value
+  return node->scope == PL_ID_NONE && reads_only_sizes (node) && pl_constant_of (node)
+                 && pl_constant_of (node)->value
              ? pl_make_constant (graph, pl_constant_of (node), NULL)
              : NULL;
 }
@@ -168,6 +186,8 @@ static const PlRule bind_rules[] = {
     N_ ("Gives an input the sizes that the model will run at.") },
   { "bind-deciding-value", "Input", bind_deciding_value, PL_REQUIRED,
     N_ ("Compiles in the value of an input that decides a shape.") },
+  { "retry-carried", "Param", retry_carried, PL_REQUIRED,
+    N_ ("Assumes again that a loop keeps the sizes of a value.") },
   INFER_RULES,
   { "read-sizes", NULL, read_sizes, PL_REQUIRED, N_ ("Replaces a question about sizes by its answer.") },
   { NULL },
