@@ -110,9 +110,41 @@ loop_infer (PlGraph *graph, const PlNode *node)
   return pl_type_compound (PL_KIND_TUPLE, body->n_operands - 1, types);
 }
 
+static const PlType *
+move_axis_infer (PlGraph *graph, const PlNode *node)
+{
+  const PlType *input = pl_operand_type (graph, node, 0);
+  gint64 axis = pl_node_get_int (node, "axis", 0);
+  PlDim dims[PL_MAX_RANK];
+
+  if (!pl_check_axis (graph, &axis, input->rank))
+    return NULL;
+  for (int i = 0; i < input->rank; i++)
+    dims[i] = input->dims[i == axis ? 0 : i + (i < axis)];
+  return pl_type_tensor (input->dtype, input->rank, dims);
+}
+
+static const PlNode *
+move_axis_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
+{
+  int axis = pl_axis_of (node, 0, index->rank);
+  PlIndex source = *index;
+
+  for (int i = 0; i <= axis; i++)
+    source.at[i] = index->at[i == 0 ? axis : i - 1];
+  return pl_read (b, node, 0, &source);
+}
+
+/* Scan and SequenceMap have become loops before any type is inferred. */
 const PlOpDef pl_control_ops[] = {
   { "If", N_ ("Runs one of two branches."), 3, 3, PL_WHOLE, PL_ANY_TYPE, if_infer },
   { "Loop", N_ ("Runs its body a number of times, or while a condition holds."), 0, PL_VARIADIC, PL_WHOLE,
     PL_ANY_TYPE, loop_infer },
+  { "Scan", N_ ("Runs its body on each slice of its inputs, carrying a state from one to the next."), 0,
+    PL_VARIADIC, PL_WHOLE, PL_ANY_TYPE | PL_VERSIONED },
+  { "SequenceMap", N_ ("Runs its body on each tensor of a sequence."), 0, PL_VARIADIC, PL_WHOLE,
+    PL_ANY_TYPE },
+  { "MoveFirstAxis", N_ ("Puts the first axis at another position."), 1, 1, PL_VIEW,
+    PL_INTERNAL | PL_SYMBOLIC, move_axis_infer, move_axis_element },
   { NULL },
 };

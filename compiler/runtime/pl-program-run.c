@@ -4,6 +4,7 @@
 #include "compiler/ops/pl-library.h"
 #include "compiler/runtime/pl-program-private.h"
 #include "core/pl-error.h"
+#include "kernels/pl-random.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -204,6 +205,7 @@ iterate (PlProgram *self, const PlNode *node, GPtrArray *state, GPtrArray *trips
 {
   const PlValue *limit = pl_slot (self, node->operands[0]), *condition = pl_slot (self, node->operands[1]);
   gint64 n_trips = G_MAXINT64, going = TRUE;
+  guint64 outer_trips = pl_surroundings ()->trips;
 
   if ((limit && !read_single (self, node, limit, &n_trips, error))
       || (condition && !read_single (self, node, condition, &going, error)))
@@ -214,7 +216,9 @@ iterate (PlProgram *self, const PlNode *node, GPtrArray *state, GPtrArray *trips
 
       replace (state, 0, new_scalar (PL_I64, trip));
       replace (state, 1, new_scalar (PL_BOOL, TRUE));
+      pl_surroundings ()->trips = pl_random_bits (outer_trips, (guint64) trip);
       results = run_region (self, node->operands[node->n_operands - 1], state, error);
+      pl_surroundings ()->trips = outer_trips;
       if (!results || ((condition || !limit) && !read_single (self, node, results->pdata[0], &going, error)))
         return FALSE;
       for (guint i = 2; i < state->len; i++)
@@ -280,15 +284,39 @@ run_timed (PlProgram *self, PlStep *step, GError **error)
 }
 
 static gboolean
+is_region_of_values (PlProgram *self, PlId id, guint least_results)
+{
+  const PlNode *region = pl_stage_get (self->stage, id);
+  gboolean whole = pl_node_is (region, "Region") && region->n_operands >= least_results;
+
+  for (guint i = 0; whole && i < region->n_operands; i++)
+    whole = region->operands[i] != PL_ID_NONE;
+  return whole;
+}
+
+/* Within a region, a node that its shape rule rejects fails only if it is reached. */
+static gboolean
+is_well_formed (PlProgram *self, const PlStep *step)
+{
+  const PlId *operands = step->node->operands;
+  guint count = step->node->n_operands;
+
+  if (step->kind == PL_STEP_IF)
+    return count == 3 && pl_slot (self, operands[0]) && is_region_of_values (self, operands[1], 1)
+           && is_region_of_values (self, operands[2], 1);
+  for (guint i = 2; i + 1 < count; i++)
+    if (!pl_slot (self, operands[i]))
+      return FALSE;
+  return count >= 3 && is_region_of_values (self, operands[count - 1], count - 2);
+}
+
+static gboolean
 run_step (PlProgram *self, PlStep *step, GError **error)
 {
   const PlNode *node = step->node;
   const PlValue *tuple;
 
-  if (node->type->kind == PL_KIND_UNKNOWN && (step->kind == PL_STEP_IF || step->kind == PL_STEP_LOOP)
-      && !pl_node_is (pl_stage_get (self->stage, node->n_operands >= 3 ? node->operands[node->n_operands - 1]
-                                                                       : PL_ID_NONE),
-                      "Region"))
+  if ((step->kind == PL_STEP_IF || step->kind == PL_STEP_LOOP) && !is_well_formed (self, step))
     return refuse (self, node, _ ("Its inputs or its body do not fit the operator. Export the model again."),
                    error);
 
