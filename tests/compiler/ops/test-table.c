@@ -26,7 +26,7 @@ add_table (GString *page, GPtrArray *definitions, gboolean default_domain)
       g_autoptr (GString) description = g_string_new (definition->description);
 
       g_string_replace (description, "|", "\\|", 0);
-      if (!(definition->flags & PL_INTERNAL) && !strchr (definition->name, '.') == default_domain)
+      if (!(definition->flags & PL_INTERNAL) && (strchr (definition->name, '.') == NULL) == default_domain)
         g_string_append_printf (page, "| `%s` | %s | %s |\n", definition->name, form_of (definition),
                                 description->str);
     }
