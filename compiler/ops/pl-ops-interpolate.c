@@ -2,6 +2,9 @@
  * can name these operators, so their tables are trusted. */
 #include "compiler/ops/pl-families.h"
 
+/* More taps than this are summed in a loop. */
+#define MOST_UNROLLED_TAPS 4
+
 static const PlNode *
 look_up (PlBuilder *b, const PlNode *node, guint operand, const PlNode *row, const PlNode *tap)
 {
@@ -54,19 +57,15 @@ weighted_tap (PlBuilder *b, const PlNode *node, const PlIndex *index, const PlNo
 static const PlNode *
 interpolate_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 {
-  const PlNode *sum = weighted_tap (b, node, index, pl_int (b, 0));
+  gint64 n_taps = pl_read_type (b, node, 1)->dims[1];
+  const PlNode *tap = n_taps > MOST_UNROLLED_TAPS ? pl_range (b, n_taps) : pl_int (b, 0);
+  const PlNode *sum = weighted_tap (b, node, index, tap);
 
-  for (gint64 i = 1; i < pl_read_type (b, node, 1)->dims[1]; i++)
+  if (n_taps > MOST_UNROLLED_TAPS)
+    return pl_reduce (b, PL_ADD, sum, 1, &tap);
+  for (gint64 i = 1; i < n_taps; i++)
     sum = pl_add (b, sum, weighted_tap (b, node, index, pl_int (b, i)));
   return sum;
-}
-
-static const PlNode *
-interpolate_wide_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
-{
-  const PlNode *tap = pl_range (b, pl_read_type (b, node, 1)->dims[1]);
-
-  return pl_reduce (b, PL_ADD, weighted_tap (b, node, index, tap), 1, &tap);
 }
 
 static double
@@ -77,12 +76,11 @@ interpolate_flops (PlGraph *graph, const PlNode *node)
 
 #define TABLE_READER (PL_INTERNAL | PL_KEEPS_AXES)
 
+/* Heavy, so that they stay out of a Concat or a Pad, whose guards would make each lane look up the table. */
 const PlOpDef pl_interpolate_ops[] = {
   { "PickNearest", N_ ("Resizes by picking the positions that a table for each axis lists."), 2, PL_VARIADIC,
-    PL_GATHERING, TABLE_READER, pick_nearest_infer, pick_nearest_element },
-  { "Interpolate", N_ ("Resizes one axis by weighted sums of a few neighbours."), 3, 3, PL_GATHERING,
-    TABLE_READER, interpolate_infer, interpolate_element, .flops = interpolate_flops },
-  { "InterpolateWide", N_ ("Shrinks one axis by weighted sums of many neighbours."), 3, 3, PL_HEAVY,
-    TABLE_READER, interpolate_infer, interpolate_wide_element, .flops = interpolate_flops },
+    PL_HEAVY, TABLE_READER, pick_nearest_infer, pick_nearest_element },
+  { "Interpolate", N_ ("Resizes one axis by weighted sums of neighbours."), 3, 3, PL_HEAVY, TABLE_READER,
+    interpolate_infer, interpolate_element, .flops = interpolate_flops },
   { NULL },
 };

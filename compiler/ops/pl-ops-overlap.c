@@ -50,11 +50,14 @@ cover_axis (PlGraph *graph, const PlNode *node, PlWindow *window, int i)
   return TRUE;
 }
 
-/* ---- OverlapAdd: its input's channels are [group, position in the block…, channel of the group] ---- */
+/* ---- OverlapAdd ----
+ * Its input's channels are [group, position in the block…, channel of the group]. With weights, which are
+ * [position in the block, channel], the input has the result's channels, and each pixel scales the weights.
+ */
 
 static const PlNode *
 make_overlap_add (PlGraph *graph, const PlWindow *blocks, gint64 per_group, const PlNode *x,
-                  const PlNode *bias)
+                  const PlNode *bias, const PlNode *weights)
 {
   return PL_MAKE_WITH (graph, "OverlapAdd",
                        PL_ATTRS (PL_INTS ("kernel_shape", blocks->kernel, blocks->rank),
@@ -63,7 +66,7 @@ make_overlap_add (PlGraph *graph, const PlWindow *blocks, gint64 per_group, cons
                                  PL_INTS ("crop", blocks->before, blocks->rank),
                                  PL_INTS ("sizes", blocks->output, blocks->rank),
                                  PL_INT ("per_group", per_group)),
-                       x, bias);
+                       x, bias, weights);
 }
 
 static gboolean
@@ -89,12 +92,14 @@ static const PlType *
 overlap_add_infer (PlGraph *graph, const PlNode *node)
 {
   const PlType *input = pl_operand_type (graph, node, 0);
+  const PlType *weights = pl_operand_type (graph, node, 2);
   PlWindow blocks;
 
-  return read_blocks (graph, node, &blocks)
-             ? pl_window_type (&blocks, input,
-                               pl_dim_div (input->dims[1], pl_dim_product (blocks.kernel, blocks.rank)))
-             : NULL;
+  if (!read_blocks (graph, node, &blocks))
+    return NULL;
+  return pl_window_type (&blocks, input,
+                         weights ? weights->dims[1]
+                                 : pl_dim_div (input->dims[1], pl_dim_product (blocks.kernel, blocks.rank)));
 }
 
 /* Taps this far apart land on the same output positions. */
@@ -129,12 +134,29 @@ solve_axis (PlBuilder *b, const PlWindow *blocks, int i, const PlNode *position,
   return pl_and (b, exists, pl_within (b, *block, blocks->input[i]));
 }
 
+/* What position @place of a block adds. @source has the block and the channel of the result. */
+static const PlNode *
+read_share (PlBuilder *b, const PlNode *node, PlIndex *source, const PlNode *place, gint64 block_size,
+            const PlNode *inside)
+{
+  gint64 per_group = pl_node_get_int (node, "per_group", 1);
+  const PlNode *channel = source->at[1], *group = pl_quotient (b, channel, per_group), *x;
+  gboolean weighted = pl_read_type (b, node, 2) != NULL;
+  PlIndex parts = { 3, { group, place, pl_remainder (b, channel, per_group) } };
+
+  source->at[1] = weighted ? group : pl_flatten (b, &parts, (PlDim[]) { 1, block_size, per_group });
+  x = pl_read_if (b, node, 0, source, inside, pl_int (b, 0));
+  return weighted
+             ? pl_mul (b, x,
+                       pl_read_if (b, node, 2, &(PlIndex) { 2, { place, channel } }, inside, pl_int (b, 0)))
+             : x;
+}
+
 static const PlNode *
 overlap_add_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 {
-  gint64 per_group = pl_node_get_int (node, "per_group", 1);
   const PlNode *inside = pl_integer (b, PL_BOOL, TRUE), *turns[PL_MAX_RANK], *tap, *sum;
-  const PlNode *slot = pl_quotient (b, index->at[1], per_group);
+  const PlNode *place = pl_int (b, 0);
   PlIndex source = *index;
   PlWindow blocks;
 
@@ -145,10 +167,10 @@ overlap_add_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
       inside = pl_and (b, inside,
                        solve_axis (b, &blocks, i, pl_scale (b, index->at[i + 2], 1, blocks.before[i]),
                                    turns[i], &source.at[i + 2], &tap));
-      slot = pl_add (b, pl_scale (b, slot, blocks.kernel[i], 0), tap);
+      place = pl_add (b, pl_scale (b, place, blocks.kernel[i], 0), tap);
     }
-  source.at[1] = pl_add (b, pl_scale (b, slot, per_group, 0), pl_remainder (b, index->at[1], per_group));
-  sum = pl_reduce (b, PL_ADD, pl_read_if (b, node, 0, &source, inside, pl_int (b, 0)), blocks.rank, turns);
+  sum = read_share (b, node, &source, place, pl_dim_product (blocks.kernel, blocks.rank), inside);
+  sum = pl_reduce (b, PL_ADD, sum, blocks.rank, turns);
   return pl_read_type (b, node, 1) ? pl_add (b, sum, pl_read_flat (b, node, 1, index->at[1])) : sum;
 }
 
@@ -156,6 +178,14 @@ static double
 one_for_each_input (PlGraph *graph, const PlNode *node)
 {
   return (double) pl_type_count (pl_operand_type (graph, node, 0));
+}
+
+static double
+overlap_add_flops (PlGraph *graph, const PlNode *node)
+{
+  const PlType *weights = pl_operand_type (graph, node, 2);
+
+  return one_for_each_input (graph, node) * (weights ? 2.0 * (double) weights->dims[0] : 1);
 }
 
 /* ---- ConvTranspose ---- */
@@ -309,37 +339,58 @@ split_filters (PlGraph *graph, const PlNode *weights, gint64 groups, const PlWin
 }
 
 static const PlNode *
-conv_transpose_expand (PlGraph *graph, const PlNode *node)
+convolve_into_blocks (PlGraph *graph, PlWindow *blocks, gint64 groups, const PlNode *x, const PlNode *weights,
+                      const PlNode *bias)
 {
-  PlDtype dtype = pl_compute_dtype (node->type->dtype);
-  const PlNode *x = pl_make_cast (graph, pl_graph_operand (graph, node, 0), dtype);
-  const PlNode *weights = pl_graph_operand (graph, node, 1), *bias = pl_graph_operand (graph, node, 2),
-               *filters, *y;
-  gint64 groups = pl_node_get_int (node, "group", 1), pads[2 * PL_MAX_RANK];
+  PlWindow conv = { blocks->rank };
+  gint64 pads[2 * PL_MAX_RANK];
   gboolean is_plain_conv = TRUE;
-  PlWindow blocks, conv = { 0 };
+  const PlNode *y;
 
-  if (!read_transposed_window (graph, node, &blocks))
-    return NULL;
-  conv.rank = blocks.rank;
   for (int i = 0; i < conv.rank; i++)
     {
-      plan_axis (&blocks, &conv, i);
+      plan_axis (blocks, &conv, i);
       pads[i] = conv.before[i];
       pads[conv.rank + i] = conv.after[i];
-      is_plain_conv =
-          is_plain_conv && blocks.strides[i] == 1 && !blocks.before[i] && blocks.input[i] == blocks.output[i];
+      is_plain_conv = is_plain_conv && blocks->strides[i] == 1 && !blocks->before[i]
+                      && blocks->input[i] == blocks->output[i];
     }
-  bias = bias ? pl_make_cast (graph, bias, dtype) : NULL;
-  filters = pl_make_cast (graph, split_filters (graph, weights, groups, &blocks, &conv), dtype);
   y = PL_MAKE_WITH (graph, "Conv",
                     PL_ATTRS (PL_INTS ("kernel_shape", conv.kernel, conv.rank),
                               PL_INTS ("dilations", conv.dilations, conv.rank),
                               PL_INTS ("pads", pads, 2 * conv.rank), PL_INT ("group", groups)),
-                    x, filters, is_plain_conv ? bias : NULL);
-  return pl_make_cast (graph,
-                       is_plain_conv ? y : make_overlap_add (graph, &blocks, weights->type->dims[1], y, bias),
-                       node->type->dtype);
+                    x, split_filters (graph, weights, groups, blocks, &conv), is_plain_conv ? bias : NULL);
+  return is_plain_conv ? y : make_overlap_add (graph, blocks, weights->type->dims[1], y, bias, NULL);
+}
+
+/* With one channel in each group there is no matrix product to tile, so the blocks never reach memory. */
+static const PlNode *
+spread_depthwise (PlGraph *graph, const PlWindow *blocks, const PlNode *x, const PlNode *weights,
+                  const PlNode *bias)
+{
+  PlDim matrix[] = { x->type->dims[1], pl_dim_product (blocks->kernel, blocks->rank) };
+
+  return make_overlap_add (
+      graph, blocks, 1, x, bias,
+      pl_make_transpose (graph, pl_make_reshape (graph, weights, 2, matrix), (gint64[]) { 1, 0 }));
+}
+
+static const PlNode *
+conv_transpose_expand (PlGraph *graph, const PlNode *node)
+{
+  gint64 groups = pl_node_get_int (node, "group", 1);
+  const PlNode *in[3] = { NULL }, *y;
+  PlWindow blocks;
+
+  if (!read_transposed_window (graph, node, &blocks))
+    return NULL;
+  for (guint i = 0; i < (pl_graph_operand (graph, node, 2) ? 3 : 2); i++)
+    in[i] = pl_make_cast (graph, pl_graph_operand (graph, node, i), pl_compute_dtype (node->type->dtype));
+  if (groups > 1 && groups == node->type->dims[1] && groups == pl_operand_type (graph, node, 0)->dims[1])
+    y = spread_depthwise (graph, &blocks, in[0], in[1], in[2]);
+  else
+    y = convolve_into_blocks (graph, &blocks, groups, in[0], in[1], in[2]);
+  return pl_make_cast (graph, y, node->type->dtype);
 }
 
 static double
@@ -380,8 +431,8 @@ col2im_infer (PlGraph *graph, const PlNode *node)
 {
   const PlType *input = pl_operand_type (graph, node, 0);
   gint64 rank = pl_type_count (pl_operand_type (graph, node, 1));
-  PlDim dims[PL_MAX_RANK], per_block;
-  PlWindow window;
+  PlDim dims[PL_MAX_RANK] = { 0 }, per_block;
+  PlWindow window = { 0 };
   PlInts image;
 
   if (!pl_check_rank (graph, node, 0, 3, 3))
@@ -410,7 +461,7 @@ col2im_expand (PlGraph *graph, const PlNode *node)
 {
   const PlNode *x = pl_graph_operand (graph, node, 0);
   PlDim dims[PL_MAX_RANK] = { x->type->dims[0], x->type->dims[1] };
-  PlWindow window;
+  PlWindow window = { 0 };
 
   if (!read_columns (graph, node, &window))
     return NULL;
@@ -419,7 +470,7 @@ col2im_expand (PlGraph *graph, const PlNode *node)
       dims[i + 2] = window.output[i];
       window.output[i] = window.input[i];
     }
-  return make_overlap_add (graph, &window, 1, pl_make_reshape (graph, x, window.rank + 2, dims), NULL);
+  return make_overlap_add (graph, &window, 1, pl_make_reshape (graph, x, window.rank + 2, dims), NULL, NULL);
 }
 
 /* ---- MaxUnpool ---- */
@@ -493,9 +544,9 @@ const PlOpDef pl_overlap_ops[] = {
   { "Col2Im", N_ ("Puts columns back as blocks of an image, and sums where they overlap."), 3, 3, PL_WHOLE,
     PL_SYMBOLIC, col2im_infer, .expand = col2im_expand, .static_operands = PL_OPERAND (1) | PL_OPERAND (2),
     .flops = one_for_each_input },
-  { "OverlapAdd", N_ ("Lays the channels of each pixel out as a block, and sums where blocks overlap."), 1, 2,
+  { "OverlapAdd", N_ ("Lays the channels of each pixel out as a block, and sums where blocks overlap."), 1, 3,
     PL_HEAVY, PL_INTERNAL | PL_KEEPS_AXES, overlap_add_infer, overlap_add_element,
-    .flops = one_for_each_input },
+    .flops = overlap_add_flops },
   { "MaxUnpool", N_ ("Puts each value back where MaxPool found it, among zeros."), 2, 3, PL_HEAVY,
     PL_SYMBOLIC, max_unpool_infer, .write = max_unpool_write, .static_operands = PL_OPERAND (2) },
   { NULL },

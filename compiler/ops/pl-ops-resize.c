@@ -2,8 +2,6 @@
  * time into a table for each axis, so the loops are the same for every mode. */
 #include "compiler/ops/pl-families.h"
 
-/* More taps than this are summed in a loop. */
-#define MOST_UNROLLED_TAPS 4
 #define LONGEST_AXIS 0x1p48
 
 enum
@@ -419,9 +417,7 @@ interpolate_axis (PlGraph *graph, const Resize *resize, const PlNode *x, int i)
 
   if (!changes (&resize->axes[i]) || !make_tables (graph, resize, &resize->axes[i], x->type->dtype, tables))
     return x;
-  return PL_MAKE_WITH (
-      graph, count_taps (resize, &resize->axes[i]) > MOST_UNROLLED_TAPS ? "InterpolateWide" : "Interpolate",
-      PL_ATTRS (PL_INT ("axis", i)), x, tables[0], tables[1]);
+  return PL_MAKE_WITH (graph, "Interpolate", PL_ATTRS (PL_INT ("axis", i)), x, tables[0], tables[1]);
 }
 
 static const PlNode *

@@ -197,6 +197,18 @@ grid_sample_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
   return sum_taps (b, node, taps, index, 2, pl_integer (b, PL_BOOL, TRUE));
 }
 
+/* The channels go innermost whatever the layout, since they share their taps. */
+static void
+grid_sample_write (PlBuilder *b, const PlNode *node)
+{
+  PlIndex index = pl_ranges (b, node->type->rank, node->type->dims), loops = index;
+
+  for (int i = 1; i < index.rank; i++)
+    loops.at[i] = index.at[i + 1 < index.rank ? i + 1 : 1];
+  pl_write (b, &loops, &index,
+            pl_cast (b, grid_sample_element (b, node, &index), pl_compute_dtype (node->type->dtype)), FALSE);
+}
+
 static double
 sample_flops (PlGraph *graph, const PlNode *node)
 {
@@ -379,7 +391,7 @@ sample_taps_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 
 const PlOpDef pl_sample_ops[] = {
   { "GridSample", N_ ("Reads an image at the places that a grid gives, between its pixels too."), 2, 2,
-    PL_GATHERING, PL_SYMBOLIC | PL_KEEPS_AXES, grid_sample_infer, grid_sample_element,
+    PL_HEAVY, PL_SYMBOLIC | PL_KEEPS_AXES, grid_sample_infer, .write = grid_sample_write,
     .flops = sample_flops },
   { "AffineGrid", N_ ("The place to which an affine map takes each pixel, as a grid for GridSample."), 2, 2,
     PL_GATHERING, PL_SYMBOLIC, affine_grid_infer, affine_grid_element, .static_operands = PL_OPERAND (1) },

@@ -38,6 +38,10 @@ static void
 test_conv_transpose_groups (void)
 {
   pl_assert_output (
+      "x = Const {value=[1,2,10,20]} : f32[1,2,2]\n w = Const {value=[1,2,3,4,5,6]} : f32[2,1,3]\n"
+      "y = ConvTranspose(x, w) {group=2, strides=[2]}" OUT,
+      0, "f32[1,2,5]", 1, 2, 5, 4, 6, 40, 50, 140, 100, 120);
+  pl_assert_output (
       "x = Const {value=[1,10]} : f32[1,2,1]\n w = Const {value=[1,2,3,4,5,6,7,8]} : f32[2,2,2]\n"
       "b = Const {value=[0,100,200,300]} : f32[4]\n"
       "y = ConvTranspose(x, w, b) {group=2, strides=[2]}" OUT,
