@@ -112,7 +112,10 @@ split_projection (PlGraph *graph, const PlNode *node, const PlNode *packed, cons
   if (packed->type->rank != 3
       || pl_dims_clash (pl_dim_add (pl_dim_add (widths[0], widths[1]), widths[2]), packed->type->dims[2])
       || (packed->type->dims[2] >= 0 && widths[0] < 0))
-    return pl_reject_operand (graph, node, 0) != NULL;
+    {
+      pl_reject_operand (graph, node, 0);
+      return FALSE;
+    }
   for (int i = 0; i < 3; start = pl_dim_add (start, widths[i++]))
     {
       const PlNode *part = pl_make_slice (graph, packed, 2, pl_element_from_dim (start),
@@ -319,7 +322,10 @@ read_grouped_heads (PlGraph *graph, const PlNode *node, Heads *heads)
          n_groups = pl_node_get_int (node, "kv_num_heads", 0);
 
   if (n_groups < 1 || n_heads < n_groups || n_heads > G_MAXINT32 || n_heads % n_groups)
-    return pl_reject_attribute (graph, "kv_num_heads") != NULL;
+    {
+      pl_reject_attribute (graph, "kv_num_heads");
+      return FALSE;
+    }
   if (!pl_graph_operand (graph, node, KEY) || !pl_graph_operand (graph, node, VALUE))
     {
       PlDim size = pl_dim_div (query->type->dims[2], n_heads + 2 * n_groups),

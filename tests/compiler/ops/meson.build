@@ -1,8 +1,11 @@
 foreach name : [
+  'attention',
   'basics',
-  'table',
+  'fused',
   'image',
+  'quantize',
   'signal',
+  'table',
 ]
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: test_graph_dep)
   test('compiler/ops/' + name, program, kwargs: test_options)
