@@ -5,7 +5,9 @@
 typedef struct
 {
   const gint64 *pool, *starts, *columns;
-  guint pool_size, n_lengths, n_grams;
+  const double *weights;
+  guint pool_size, n_lengths, n_grams, n_weights;
+  gboolean counts_once;
   gint64 shortest, longest, most_skipped;
 } Vocabulary;
 
@@ -19,6 +21,9 @@ read_vocabulary (const PlNode *node)
   self.pool = pl_node_get_ints (node, "pool_int64s", &self.pool_size);
   self.starts = pl_node_get_ints (node, "ngram_counts", &self.n_lengths);
   self.columns = pl_node_get_ints (node, "ngram_indexes", &self.n_grams);
+  self.counts_once = g_str_equal (pl_node_get_string (node, "mode", ""), "IDF");
+  if (self.counts_once || g_str_equal (pl_node_get_string (node, "mode", ""), "TFIDF"))
+    self.weights = pl_node_get_floats (node, "weights", &self.n_weights);
   return self;
 }
 
@@ -50,7 +55,6 @@ vectorizer_infer (PlGraph *graph, const PlNode *node)
   const PlType *tokens = pl_operand_type (graph, node, 0);
   Vocabulary vocabulary = read_vocabulary (node);
   PlDim dims[2] = { tokens->dims[0] }, width = 0;
-  guint n_weights;
 
   if (!pl_check_rank (graph, node, 0, 1, 2)
       || pl_choice_attribute (graph, node, "mode", (const char *[]) { "TF", "IDF", "TFIDF", NULL }) < 0)
@@ -61,7 +65,7 @@ vectorizer_infer (PlGraph *graph, const PlNode *node)
     return pl_reject_attribute (graph, vocabulary.most_skipped < 0 ? "max_skip_count" : "min_gram_length");
   if (!pool_is_whole (&vocabulary))
     return pl_reject_attribute (graph, "ngram_counts");
-  if (pl_node_get_floats (node, "weights", &n_weights) && n_weights && n_weights != vocabulary.n_grams)
+  if (vocabulary.n_weights && vocabulary.n_weights != vocabulary.n_grams)
     return pl_reject_attribute (graph, "weights");
   for (guint i = 0; i < vocabulary.n_grams; i++)
     {
@@ -109,21 +113,9 @@ count_row (const Vocabulary *self, GHashTable *table, const PlValue *tokens, gin
           key = g_bytes_new_static (gram, (gsize) length * sizeof *gram);
           column = g_hash_table_lookup (table, key);
           if (column)
-            counts[*column]++;
+            counts[*column] = (self->counts_once ? 0 : counts[*column])
+                              + (self->n_weights ? (float) self->weights[column - self->columns] : 1);
         }
-}
-
-/* The weights go by column, as in ONNX Runtime and in ONNX's reference implementation. */
-static void
-weigh_row (const PlNode *node, float *counts, gint64 width)
-{
-  const char *mode = pl_node_get_string (node, "mode", "");
-  gboolean caps = g_str_equal (mode, "IDF");
-  guint n_weights;
-  const double *weights = pl_node_get_floats (node, "weights", &n_weights);
-
-  for (gint64 i = 0; (caps || g_str_equal (mode, "TFIDF")) && i < width; i++)
-    counts[i] = (caps ? MIN (counts[i], 1) : counts[i]) * (i < n_weights ? (float) weights[i] : 1);
 }
 
 static PlValue *
@@ -135,10 +127,7 @@ vectorizer_run (const PlNode *node, PlValue *const *operands, GError **error)
   PlValue *result = pl_value_new (node->type, error);
 
   for (gint64 row = 0; result && row * width < pl_type_count (node->type); row++)
-    {
-      count_row (&vocabulary, table, operands[0], row, (float *) result->data + row * width);
-      weigh_row (node, (float *) result->data + row * width, width);
-    }
+    count_row (&vocabulary, table, operands[0], row, (float *) result->data + row * width);
   return result;
 }
 

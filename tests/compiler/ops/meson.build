@@ -4,6 +4,11 @@ foreach name : [
   'fused',
   'image',
   'quantize',
+  'control',
+  'image',
+  'random',
+  'recurrent',
+  'selection',
   'signal',
   'table',
 ]
