@@ -1,12 +1,12 @@
 kernels_lib = static_library(
   'passlens-kernels',
-  'pl-fft.c',
   'pl-determinant.c',
+  'pl-fft.c',
   'pl-pool.c',
   'pl-random.c',
-  'pl-roi.c',
   'pl-recurrence-f32.c',
   'pl-recurrence-f64.c',
+  'pl-roi.c',
   'pl-select.c',
   # Without these, GCC vectorizes neither loops of unknown length nor those that compare floats.
   c_args: cc.get_supported_arguments('-fno-trapping-math'),

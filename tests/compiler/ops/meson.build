@@ -1,11 +1,10 @@
 foreach name : [
   'attention',
   'basics',
+  'control',
   'fused',
   'image',
   'quantize',
-  'control',
-  'image',
   'random',
   'recurrent',
   'selection',
