@@ -45,7 +45,7 @@ loosen_carried (PlGraph *graph, const PlNode *node)
                              (gpointer) pl_with_attr (
                                  graph, param, PL_INT ("varies", pl_node_get_int (param, "varies", 0) + 1)));
     }
-  if (g_hash_table_size (map) == 0)
+  if (!body || g_hash_table_size (map) == 0)
     return NULL;
 
   region = pl_graph_reserve (graph);

@@ -257,7 +257,7 @@ pl_rule_scan_to_loop (PlGraph *graph, const PlNode *node)
 {
   guint first = pl_opset (node) < 9;
   gint64 n_scanned = pl_node_get_int (node, "num_scan_inputs", 0);
-  g_autofree const PlNode **inputs = g_new (const PlNode *, node->n_operands + 1);
+  g_autofree const PlNode **inputs = g_new0 (const PlNode *, node->n_operands + 1);
   Scan scan = { node, checked_body (graph, node, first), inputs, node->n_operands - first - 1 };
   g_autoptr (GPtrArray) results = NULL;
 
