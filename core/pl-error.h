@@ -19,5 +19,9 @@ typedef enum
 
 GQuark pl_error_quark (void);
 
+/* The node of the file that the message names: 1 + an index into Model.sources, unchecked, or 0. */
+void pl_error_set_source (GError **error, guint source);
+guint pl_error_get_source (const GError *error);
+
 /* 2 where the user's options or files are at fault, else 3. */
 int pl_error_exit_status (const GError *error);

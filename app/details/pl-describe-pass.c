@@ -114,6 +114,7 @@ pl_describe_pass (GtkBox *sheet, PlSession *session)
     add_count (sheet, _ ("Rewrites"), summary->rewrites);
   pl_sheet_add_field (sheet, _ ("Took"), time, FALSE);
   add_unsupported (sheet, stage->model);
+  pl_describe_unresolved (sheet, stage);
   add_rules (sheet, document, stage);
   add_remarks (sheet, stage);
   add_model (sheet, stage->model);

@@ -1,6 +1,7 @@
 /* A new document is opened, run to the wanted pass and read before it replaces the old one. */
 #include "app/session/pl-input-choices.h"
 #include "app/session/pl-session-private.h"
+#include "core/pl-error.h"
 
 #include <glib/gi18n.h>
 
@@ -23,6 +24,39 @@ end_opening (PlSession *self, GObject *document)
   g_object_unref (self);
 }
 
+/* Another file, or other options, may be on their way, and must not be lost. */
+static gboolean
+file_changed (gpointer self)
+{
+  if (pl_session_is_opening (self) && !PL_SESSION (self)->opening.is_reload)
+    return FALSE;
+  pl_session_reload (self);
+  return TRUE;
+}
+
+static void
+watch_file (PlSession *self)
+{
+  g_clear_pointer (&self->watch, pl_file_watch_free);
+  self->watch = pl_file_watch_new (pl_document_get_path (self->document), file_changed, self);
+}
+
+void
+pl_session_set_opening_pass (PlSession *self, const char *name)
+{
+  self->opening_pass = name;
+}
+
+static void
+step_to_opening_pass (PlSession *self)
+{
+  const Pl__Pass *pass;
+
+  for (guint i = 0; (pass = pl_document_get_pass (self->document, i)); i++)
+    if (g_strcmp0 (pass->name, self->opening_pass) == 0)
+      pl_session_go_to (self, i);
+}
+
 static void
 take_over (PlSession *self, PlTree *tree)
 {
@@ -33,10 +67,18 @@ take_over (PlSession *self, PlTree *tree)
   pl_session_abandon_opening (self);
   if (opening.has_new_inputs)
     pl_input_choices_remember (pl_document_get_path (opening.document), options);
-  self->has_chosen_inputs = opening.has_new_inputs || opening.has_recalled_inputs
-                            || pl_input_choices_are_made (options)
-                            || (opening.is_recompile && self->has_chosen_inputs);
+  self->has_chosen_inputs =
+      opening.has_new_inputs || opening.has_recalled_inputs || pl_input_choices_are_made (options)
+      || (opening.is_recompile && !opening.has_dropped_inputs && self->has_chosen_inputs);
   pl_session_replace_document (self, opening.document, pl_tree_ref (tree), opening.failed_pass);
+  pl_session_show_culprit (self, opening.culprit);
+  if (opening.is_reload)
+    g_signal_emit_by_name (self, "reloaded");
+  if (!opening.is_recompile)
+    {
+      watch_file (self);
+      step_to_opening_pass (self);
+    }
   if (opening.then_run && opening.failed_pass == PL_STAGE_NONE)
     pl_session_run (self);
 }
@@ -91,6 +133,7 @@ caught_up (GObject *source, GAsyncResult *result, gpointer data)
   if (!ok)
     {
       self->opening.failed_pass = pl_document_get_n_stages (document);
+      self->opening.culprit = pl_error_get_source (error);
       pl_session_report (self, error);
     }
   pl_document_load_tree_async (document,
@@ -106,7 +149,10 @@ reopen_without_inputs (PlSession *self)
   g_autoptr (PlOptions) options = pl_options_copy (pl_document_get_options (failed));
 
   pl_input_choices_clear (options);
-  begin_opening (self, pl_document_get_path (failed), options, (PlOpening) { .has_dropped_inputs = TRUE });
+  begin_opening (self, pl_document_get_path (failed), options,
+                 (PlOpening) { .is_recompile = self->opening.is_recompile,
+                               .is_reload = self->opening.is_reload,
+                               .has_dropped_inputs = TRUE });
 }
 
 static void
@@ -160,6 +206,20 @@ pl_session_open (PlSession *self, const char *path, const PlOptions *options)
   gboolean recalled = !pl_input_choices_are_made (chosen) && pl_input_choices_recall (path, chosen);
 
   begin_opening (self, path, chosen, (PlOpening) { .has_recalled_inputs = recalled });
+}
+
+void
+pl_session_reload (PlSession *self)
+{
+  const PlOptions *options;
+
+  g_return_if_fail (self->document != NULL);
+
+  options = pl_document_get_options (self->document);
+  begin_opening (self, pl_document_get_path (self->document), options,
+                 (PlOpening) { .is_recompile = TRUE,
+                               .is_reload = TRUE,
+                               .has_recalled_inputs = pl_input_choices_are_made (options) });
 }
 
 void

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/pl-file-watch.h"
 #include "app/session/pl-session.h"
 
 /* A row of a stage's tree, or else a node of the file. */
@@ -19,11 +20,13 @@ typedef struct
   PlDocument *document;
   GCancellable *cancellable;
   gboolean is_recompile;
+  gboolean is_reload;
   gboolean has_recalled_inputs;
   gboolean has_dropped_inputs;
   gboolean has_new_inputs;
   gboolean then_run;
   guint failed_pass;
+  guint culprit;
 } PlOpening;
 
 struct _PlSession
@@ -37,6 +40,8 @@ struct _PlSession
   gboolean has_chosen_inputs;
 
   PlOpening opening;
+  const char *opening_pass;
+  PlFileWatch *watch;
   GCancellable *cancellable; /* of all work on the document */
   guint n_jobs;
   guint wanted;
@@ -68,3 +73,5 @@ void pl_session_abandon_opening (PlSession *self);
 /* For a tree that has just arrived. These emit nothing; the first tells whether the user chose the row. */
 gboolean pl_session_carry_selection (PlSession *self);
 void pl_session_reset_selection (PlSession *self, guint source);
+/* Selects the node that a failure names, as pl_error_get_source() gives it, if there is one. */
+void pl_session_show_culprit (PlSession *self, guint source);

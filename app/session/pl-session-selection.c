@@ -170,6 +170,20 @@ pl_session_jump_to_source (PlSession *self, guint source)
 }
 
 void
+pl_session_show_source (PlSession *self, guint source)
+{
+  begin_jump (self);
+  go_to_place (self, (PlPlace) { self->wanted, PL_ROW_NONE, source });
+}
+
+void
+pl_session_show_culprit (PlSession *self, guint source)
+{
+  if (source > 0 && source <= get_stage (self)->model->n_sources)
+    pl_session_show_source (self, source - 1);
+}
+
+void
 pl_session_jump_to_stage (PlSession *self, guint stage)
 {
   if (stage == self->wanted)

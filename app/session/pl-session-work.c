@@ -1,5 +1,6 @@
 /* The requests that a session makes of its document, and what their answers change. */
 #include "app/session/pl-session-private.h"
+#include "core/pl-error.h"
 
 #include <glib/gi18n.h>
 
@@ -185,6 +186,7 @@ tree_loaded (GObject *source, GAsyncResult *result, gpointer data)
       self->wanted = fail_job (job, error) ? self->failed_pass - 1 : get_shown_stage (self);
       self->destination = PL_PLACE_NONE;
       g_signal_emit_by_name (self, "passes-changed");
+      pl_session_show_culprit (self, pl_error_get_source (error));
     }
   load_tree (self);
   if (!self->is_loading_tree)
@@ -232,7 +234,10 @@ take_results (GObject *source, GAsyncResult *result, Job *job)
   if (PL_DOCUMENT (source) != self->document)
     return FALSE;
   if (!ok)
-    fail_job (job, error);
+    {
+      fail_job (job, error);
+      pl_session_show_culprit (self, pl_error_get_source (error));
+    }
   update_heat (self);
   g_signal_emit_by_name (self, "results-changed");
   return TRUE;
@@ -375,12 +380,18 @@ pl_session_listen (PlSession *self, PlDocument *document)
   g_signal_connect_object (document, "notice", G_CALLBACK (notice_announced), self, G_CONNECT_SWAPPED);
 }
 
+/* In @model, which may be a later version of the file: the namesake nearest to where it was. */
 static guint
-find_selected_source (PlSession *self)
+find_selected_source (PlSession *self, const Pl__Model *model)
 {
   g_autoptr (GArray) sources = pl_session_get_selected_sources (self);
+  gint64 old = sources->len ? g_array_index (sources, guint32, 0) : PL_SOURCE_NONE, best = PL_SOURCE_NONE;
 
-  return sources->len ? g_array_index (sources, guint32, 0) : PL_SOURCE_NONE;
+  for (gint64 i = 0; sources->len && i < (gint64) model->n_sources; i++)
+    if (ABS (i - old) < ABS (best - old)
+        && g_str_equal (model->sources[i]->name, pl_document_get_model (self->document)->sources[old]->name))
+      best = i;
+  return (guint) best;
 }
 
 void
@@ -390,7 +401,8 @@ pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree
                                          "results-changed" };
   gboolean is_same_file =
       self->document && g_str_equal (pl_document_get_path (self->document), pl_document_get_path (document));
-  guint source = is_same_file ? find_selected_source (self) : PL_SOURCE_NONE;
+  guint source =
+      is_same_file ? find_selected_source (self, pl_document_get_model (document)) : PL_SOURCE_NONE;
   /* Views point into these until they have heard of the change. */
   g_autoptr (PlDocument) old_document = self->document;
   g_autoptr (PlTree) old_tree = self->tree;

@@ -106,6 +106,7 @@ pl_session_finalize (GObject *object)
   g_clear_pointer (&self->diff, pl_diff_free);
   g_clear_pointer (&self->tree, pl_tree_unref);
   g_clear_pointer (&self->anchor_tree, pl_tree_unref);
+  g_clear_pointer (&self->watch, pl_file_watch_free);
   g_clear_object (&self->document);
   g_object_unref (self->cancellable);
   g_array_unref (self->trails[0]);
@@ -132,6 +133,7 @@ pl_session_class_init (PlSessionClass *klass)
     { "selection-changed", G_TYPE_BOOLEAN },
     { "work-changed" },
     { "started" },
+    { "reloaded" },
     { "failed", G_TYPE_STRING },
     { "notice", G_TYPE_STRING },
     { "exported", G_TYPE_STRING },

@@ -13,6 +13,7 @@
  *   started                    passes or a run were asked for, so an earlier failure is stale
  *   failed (const char *message)
  *   notice (const char *sentence)
+ *   reloaded                           the file was read again, and has taken over
  *   exported (const char *path) */
 #pragma once
 
@@ -29,7 +30,11 @@ PlSession *pl_session_new (void);
 /* The present document stays until the new one has a stage to show, and stays for good if it never does.
  * Unless @options (which may be NULL) choose inputs, those last used with this model apply. */
 void pl_session_open (PlSession *self, const char *path, const PlOptions *options);
-/* These compile the same file again, up to the same pass. */
+/* Once a file's first stage is shown, the session steps on to the pass called @name, which must be static.
+ * With NULL, as at first, it stays. */
+void pl_session_set_opening_pass (PlSession *self, const char *name);
+/* These compile the same file again, up to the same pass. A reload also happens when the file changes. */
+void pl_session_reload (PlSession *self);
 void pl_session_set_target (PlSession *self, const char *target);
 void pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_run);
 /* Whether the model leaves sizes open that nobody has chosen yet. */
@@ -79,6 +84,8 @@ void pl_session_select_source (PlSession *self, guint source);
 void pl_session_jump_to_node (PlSession *self, PlId id);
 /* To a node of the file, as it was imported. */
 void pl_session_jump_to_source (PlSession *self, guint source);
+/* The same, but in the stage that is shown or on its way. */
+void pl_session_show_source (PlSession *self, guint source);
 void pl_session_jump_to_stage (PlSession *self, guint stage);
 gboolean pl_session_can_retrace (PlSession *self, gboolean forwards);
 void pl_session_retrace (PlSession *self, gboolean forwards);

@@ -310,6 +310,23 @@ pl_row_list_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (GTK_WIDGET (self->view));
 }
 
+/* The list is one stop for Tab, which would otherwise visit every row. */
+static gboolean
+pl_row_list_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD)
+    return GTK_WIDGET_CLASS (pl_row_list_parent_class)->focus (widget, direction);
+  return !holds_focus (PL_ROW_LIST (widget)) && pl_row_list_get_n_rows (PL_ROW_LIST (widget)) > 0
+         && gtk_widget_grab_focus (widget);
+}
+
+static void
+pl_row_list_set_property (GObject *object, guint id, const GValue *label, GParamSpec *spec)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (PL_ROW_LIST (object)->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  g_value_get_string (label), -1);
+}
+
 static void
 pl_row_list_realize (GtkWidget *widget)
 {
@@ -342,11 +359,16 @@ pl_row_list_class_init (PlRowListClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pl_row_list_finalize;
+  G_OBJECT_CLASS (klass)->set_property = pl_row_list_set_property;
+  widget_class->focus = pl_row_list_focus;
   widget_class->grab_focus = pl_row_list_grab_focus;
   widget_class->realize = pl_row_list_realize;
   widget_class->unrealize = pl_row_list_unrealize;
   gtk_widget_class_set_css_name (widget_class, "rowlist");
 
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), 1,
+      g_param_spec_string ("label", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   g_signal_new ("selected", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_UINT);
   g_signal_new ("activated", PL_TYPE_ROW_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,

@@ -1,6 +1,7 @@
 /* A scrolling list of any number of equally tall rows, which are filled in by position when they come into
  * view. Unlike a bare GtkListView, it can hold a row at an exact height while the contents change.
  *
+ * Property: label, its accessible name.
  * Signals: selected (guint position), by the user only; activated (guint position). */
 #pragma once
 

@@ -15,6 +15,7 @@
     <file>profile/pl-profile-view.ui</file>
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
+    <file>window/pl-blocker-bar.ui</file>
     <file>window/pl-message-bar.ui</file>
     <file>window/pl-stage-bar.ui</file>
     <file>window/pl-welcome.ui</file>

@@ -1,5 +1,6 @@
 #include "app/window/pl-application.h"
 
+#include "app/session/pl-preferences.h"
 #include "app/widgets/pl-widgets.h"
 #include "app/window/pl-window.h"
 #include "pl-config.h"
@@ -38,11 +39,13 @@ static const struct
   { "app.quit", { "<Control>q" } },
   { "window.close", { "<Control>w" } },
   { "win.open", { "<Control>o" } },
+  { "win.open-in-new-window", { "<Control><Shift>o" } },
+  { "win.reload", { "<Control><Shift>r" } },
   { "win.export::passlens", { "<Control>s" } },
   { "win.export::txt", { "<Control>e" } },
   { "win.first-pass", { "<Alt>Home" } },
-  { "win.previous-pass", { "<Alt>Up", "bracketleft" } },
-  { "win.next-pass", { "<Alt>Down", "bracketright" } },
+  { "win.previous-pass", { "<Alt>Up" } },
+  { "win.next-pass", { "<Alt>Down" } },
   { "win.last-pass", { "<Alt>End" } },
   { "win.back", { "<Alt>Left", "Back" } },
   { "win.forward", { "<Alt>Right", "Forward" } },
@@ -96,6 +99,33 @@ about_action (GSimpleAction *action, GVariant *parameter, gpointer self)
       "translator-credits", _ ("translator-credits"), NULL);
 }
 
+static void
+clear_recent_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  pl_preferences_clear_recent (pl_preferences_get_default ());
+}
+
+static void
+apply_style (GApplication *self)
+{
+  g_autofree char *style = pl_preferences_dup_style (pl_preferences_get_default ());
+  gboolean is_light = g_strcmp0 (style, "light") == 0, is_dark = g_strcmp0 (style, "dark") == 0;
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      is_light  ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                      : is_dark ? ADW_COLOR_SCHEME_FORCE_DARK
+                                                : ADW_COLOR_SCHEME_DEFAULT);
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "style")),
+                             g_variant_new_string (is_light || is_dark ? style : "system"));
+}
+
+static void
+style_changed (GSimpleAction *action, GVariant *style, gpointer self)
+{
+  pl_preferences_set_style (pl_preferences_get_default (), g_variant_get_string (style, NULL));
+  apply_style (self);
+}
+
 static int
 pl_application_handle_local_options (GApplication *application, GVariantDict *given)
 {
@@ -135,6 +165,8 @@ static void
 pl_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = { { "new-window", new_window_action },
+                                          { "clear-recent", clear_recent_action },
+                                          { "style", NULL, "s", "'system'", style_changed },
                                           { "about", about_action },
                                           { "quit", quit_action } };
 
@@ -143,6 +175,7 @@ pl_application_startup (GApplication *application)
   g_set_application_name (_ ("Passlens"));
   gtk_window_set_default_icon_name (PL_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
+  apply_style (application);
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
                                            shortcuts[i].keys);

@@ -16,7 +16,25 @@ is_named (GSimpleAction *action, const char *name)
 static void
 open_action (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  pl_window_choose_file (window);
+  pl_window_choose_file (window, is_named (action, "open-in-new-window"));
+}
+
+static void
+open_recent_action (GSimpleAction *action, GVariant *path, gpointer window)
+{
+  pl_session_open (get_session (window), g_variant_get_bytestring (path), NULL);
+}
+
+static void
+reload_action (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  pl_session_reload (get_session (window));
+}
+
+static void
+show_blockers_action (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  pl_blocker_bar_present (PL_WINDOW (window)->blocker_bar);
 }
 
 static void
@@ -145,6 +163,10 @@ pl_window_init_actions (PlWindow *self)
 {
   static const GActionEntry entries[] = {
     { "open", open_action },
+    { "open-in-new-window", open_action },
+    { "open-recent", open_recent_action, "ay" },
+    { "reload", reload_action },
+    { "show-blockers", show_blockers_action },
     { "open-sample", open_sample_action, "s" },
     { "export", export_action, "s" },
     { "first-pass", skip_action },
@@ -192,6 +214,8 @@ pl_window_update_actions (PlWindow *self)
   gboolean is_diff = is_open && pl_window_is_on_page (self, "diff");
   gboolean can_fold = is_diff || (is_open && pl_window_is_on_page (self, "ir"));
 
+  enable (self, "reload", is_open);
+  enable (self, "show-blockers", is_open && pl_document_get_model (document)->n_unsupported > 0);
   enable (self, "export", is_open);
   enable (self, "first-pass", stage > 0);
   enable (self, "previous-pass", stage > 0);

@@ -1,5 +1,7 @@
 /* Opening and exporting. */
+#include "app/session/pl-preferences.h"
 #include "app/widgets/pl-chooser.h"
+#include "app/window/pl-recent.h"
 #include "app/window/pl-window-private.h"
 #include "pl-config.h"
 
@@ -53,11 +55,20 @@ file_chosen (GtkWidget *window, const char *path)
   pl_session_open (PL_WINDOW (window)->session, path, NULL);
 }
 
-void
-pl_window_choose_file (PlWindow *self)
+static void
+file_chosen_for_new_window (GtkWidget *window, const char *path)
 {
-  GtkFileChooser *chooser =
-      pl_chooser_new (GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN, file_chosen);
+  PlWindow *other = pl_window_new (gtk_window_get_application (GTK_WINDOW (window)));
+
+  gtk_window_present (GTK_WINDOW (other));
+  pl_session_open (other->session, path, NULL);
+}
+
+void
+pl_window_choose_file (PlWindow *self, gboolean for_new_window)
+{
+  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), _ ("Open"), GTK_FILE_CHOOSER_ACTION_OPEN,
+                                            for_new_window ? file_chosen_for_new_window : file_chosen);
 
   pl_chooser_add_filter (chooser, _ ("Models, Snapshots and IR"),
                          (const char *const[]) { "onnx", "passlens", "plir", NULL });
@@ -108,11 +119,44 @@ dropped (PlWindow *self, const GValue *value)
   return TRUE;
 }
 
+/* The samples are listed anyway. */
+static void
+remember_file (PlWindow *self)
+{
+  const char *path = pl_document_get_path (pl_session_get_document (self->session));
+  g_autofree char *sample = find_sample ("any"), *samples = g_path_get_dirname (sample),
+                  *folder = g_path_get_dirname (path);
+
+  if (!g_str_equal (folder, samples))
+    pl_recent_add (path);
+}
+
+static void
+update_recent (PlWindow *self)
+{
+  if (self->session)
+    pl_recent_fill_menu (self->recent_menu);
+}
+
+static void
+reloaded (PlWindow *self)
+{
+  adw_toast_overlay_add_toast (self->toasts,
+                               g_object_new (ADW_TYPE_TOAST, "title", _ ("Reloaded the file"), "timeout", 2,
+                                             "priority", ADW_TOAST_PRIORITY_HIGH, NULL));
+}
+
 void
-pl_window_init_drop (PlWindow *self)
+pl_window_init_files (PlWindow *self)
 {
   GtkDropTarget *target = gtk_drop_target_new (G_TYPE_FILE, GDK_ACTION_COPY);
 
   g_signal_connect_swapped (target, "drop", G_CALLBACK (dropped), self);
   gtk_widget_add_controller (GTK_WIDGET (self->toasts), GTK_EVENT_CONTROLLER (target));
+
+  pl_session_watch (self->session, "opened", remember_file, self);
+  pl_session_watch (self->session, "reloaded", reloaded, self);
+  g_signal_connect_object (pl_preferences_get_default (), "changed", G_CALLBACK (update_recent), self,
+                           G_CONNECT_SWAPPED);
+  update_recent (self);
 }

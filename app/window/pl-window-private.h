@@ -6,6 +6,7 @@
 #include "app/passes/pl-pass-list.h"
 #include "app/profile/pl-profile-view.h"
 #include "app/tree/pl-tree-view.h"
+#include "app/window/pl-blocker-bar.h"
 #include "app/window/pl-message-bar.h"
 #include "app/window/pl-stage-bar.h"
 #include "app/window/pl-window.h"
@@ -21,6 +22,8 @@ struct _PlWindow
   GtkDropDown *target;
   GtkStringList *targets;
   PlMessageBar *failure, *notices;
+  PlBlockerBar *blocker_bar;
+  GMenu *recent_menu;
   PlWorkBar *work_bar;
   GtkStack *content, *pages;
   PlPassList *pass_list;
@@ -42,6 +45,6 @@ void pl_window_init_actions (PlWindow *self);
 void pl_window_update_actions (PlWindow *self);
 gboolean pl_window_is_on_page (PlWindow *self, const char *name);
 
-void pl_window_init_drop (PlWindow *self);
-void pl_window_choose_file (PlWindow *self);
+void pl_window_init_files (PlWindow *self);
+void pl_window_choose_file (PlWindow *self, gboolean for_new_window);
 void pl_window_choose_export (PlWindow *self, const char *extension);

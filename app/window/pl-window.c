@@ -151,6 +151,11 @@ pl_window_class_init (PlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = pl_window_dispose;
 
+  /* Unlike the application's shortcuts, these give way to an entry that has the focus. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketleft, 0, "win.previous-pass", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_bracketright, 0, "win.next-pass", NULL);
+
+  g_type_ensure (PL_TYPE_BLOCKER_BAR);
   g_type_ensure (PL_TYPE_DETAILS);
   g_type_ensure (PL_TYPE_DIFF_VIEW);
   g_type_ensure (PL_TYPE_MESSAGE_BAR);
@@ -172,6 +177,8 @@ pl_window_class_init (PlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlWindow, targets);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, failure);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, notices);
+  gtk_widget_class_bind_template_child (widget_class, PlWindow, blocker_bar);
+  gtk_widget_class_bind_template_child (widget_class, PlWindow, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, work_bar);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, content);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, pages);
@@ -197,6 +204,7 @@ connect_session (PlWindow *self, PlSession *session)
   pl_profile_view_set_session (self->profile_view, session);
   pl_offload_view_set_session (self->offload_view, session);
   pl_details_set_session (self->details, session);
+  pl_blocker_bar_set_session (self->blocker_bar, session);
   pl_work_bar_set_session (self->work_bar, session);
 
   pl_session_watch (session, "opening", forget_messages, self);
@@ -215,10 +223,11 @@ pl_window_init (PlWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->session = pl_session_new ();
+  pl_session_set_opening_pass (self->session, "infer-shapes");
   self->shows_details[1] = TRUE;
   pl_message_bar_set_is_failure (self->failure);
   pl_window_init_actions (self);
-  pl_window_init_drop (self);
+  pl_window_init_files (self);
   connect_session (self, self->session);
   update (self);
 }

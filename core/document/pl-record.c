@@ -139,10 +139,13 @@ pl_record_propagate_failure (GBytes *packed, GError **error)
   g_autoptr (Pl__Record) record = pl_record_unpack (packed);
 
   if (record && record->kind_case == PL__RECORD__KIND_FAILURE)
-    g_set_error_literal (error, PL_ERROR,
-                         record->failure->code <= PL_ERROR_TIMEOUT ? (int) record->failure->code
-                                                                   : PL_ERROR_COMPILE,
-                         record->failure->message);
+    {
+      g_set_error_literal (error, PL_ERROR,
+                           record->failure->code <= PL_ERROR_TIMEOUT ? (int) record->failure->code
+                                                                     : PL_ERROR_COMPILE,
+                           record->failure->message);
+      pl_error_set_source (error, record->failure->source);
+    }
   else
     g_set_error_literal (error, PL_ERROR, PL_ERROR_COMPILE,
                          _ ("The compile failed, and the record of why is damaged."));

@@ -17,7 +17,8 @@ pl_driver_init (int *argc, char ***argv)
   application = pl_application_new ();
   g_application_register (G_APPLICATION (application), NULL, &error);
   g_assert_no_error (error);
-  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-recent-files-enabled",
+                FALSE, NULL);
 }
 
 static void
@@ -26,6 +27,7 @@ set_up (PlDriver *self, gconstpointer data)
   texts = g_string_chunk_new (4096);
   self->folder = g_dir_make_tmp ("passlens-ui-XXXXXX", NULL);
   self->window = GTK_WIDGET (pl_window_new (GTK_APPLICATION (application)));
+  pl_session_set_opening_pass (pl_window_get_session (PL_WINDOW (self->window)), NULL);
   gtk_window_present (GTK_WINDOW (self->window));
   pl_driver_settle (self);
 }

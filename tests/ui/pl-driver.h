@@ -13,7 +13,7 @@ typedef struct
 typedef void (*PlDriverTest) (PlDriver *driver, gconstpointer data);
 
 void pl_driver_init (int *argc, char ***argv);
-/* @test gets a new, empty window. */
+/* @test gets a new, empty window, in which files stay at their first pass when they open. */
 void pl_driver_add_test (const char *path, PlDriverTest test);
 
 /* Waits until the work is done and its result is painted. The calls that act all end with this. */
