@@ -85,6 +85,7 @@ pl_sheet_add_link (GtkBox *sheet, const char *text, const char *detail, const ch
   g_object_set (label, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   if (detail && *detail)
     append_label (content, detail, "note");
+  pl_widget_name_by_labels (button);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", target);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
   gtk_box_append (sheet, button);

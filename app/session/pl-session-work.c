@@ -10,6 +10,7 @@
 typedef struct
 {
   PlSession *session;
+  GCancellable *cancellable;
   guint stage;
   char *path;
 } Job;
@@ -20,6 +21,7 @@ job_new (PlSession *self, guint stage, const char *activity)
   Job *job = g_new0 (Job, 1);
 
   job->session = g_object_ref (self);
+  job->cancellable = g_object_ref (self->cancellable);
   job->stage = stage;
   if (stage >= pl_document_get_n_stages (self->document))
     {
@@ -30,10 +32,20 @@ job_new (PlSession *self, guint stage, const char *activity)
   return job;
 }
 
+/* After a cancel or a failure, reading more stages could start a worker that nobody asked for. */
+static void
+prepare_stages (PlSession *self, const Job *last)
+{
+  if (!self->n_jobs && !g_cancellable_is_cancelled (last->cancellable) && self->failed_pass == PL_STAGE_NONE)
+    pl_document_prepare (self->document, self->wanted, self->cancellable);
+}
+
 static void
 job_free (Job *job)
 {
   pl_session_end_job (job->session);
+  prepare_stages (job->session, job);
+  g_object_unref (job->cancellable);
   g_object_unref (job->session);
   g_free (job->path);
   g_free (job);

@@ -127,9 +127,16 @@ stage_changed (PlTreeView *self)
 static void
 document_opened (PlTreeView *self)
 {
+  PlTree *tree = pl_session_get_tree (self->session);
+  gboolean is_same_file =
+      self->outline
+      && g_str_equal (pl_tree_get_stage (pl_outline_get_tree (self->outline))->model->path,
+                      pl_tree_get_stage (tree)->model->path);
+  PlFolds *folds = is_same_file ? pl_outline_carry_folds (self->outline, tree) : pl_folds_new ();
+
   g_clear_pointer (&self->outline, pl_outline_free);
   pl_folds_free (self->folds);
-  self->folds = pl_folds_new ();
+  self->folds = folds;
 }
 
 static void

@@ -1,5 +1,7 @@
 #include "app/widgets/pl-row-list.h"
 
+#include "app/widgets/pl-widgets.h"
+
 /* The model's items hold nothing: a row is its position. */
 #define PL_TYPE_POSITIONS (pl_positions_get_type ())
 G_DECLARE_FINAL_TYPE (PlPositions, pl_positions, PL, POSITIONS, GObject)
@@ -92,9 +94,12 @@ static void
 fill_item (PlRowList *self, GtkListItem *item)
 {
   guint position = gtk_list_item_get_position (item);
+  GtkWidget *row = gtk_list_item_get_child (item);
 
-  if (position < self->positions->length)
-    self->bind (gtk_list_item_get_child (item), position, self->bind_data);
+  if (position >= self->positions->length)
+    return;
+  self->bind (row, position, self->bind_data);
+  pl_widget_name_by_labels (gtk_widget_get_parent (row));
 }
 
 static void

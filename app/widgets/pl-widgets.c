@@ -134,3 +134,23 @@ pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, cons
   append_label (tile, caption, (const char *const[]) { "caption", "dim-label", NULL });
   gtk_box_append (box, tile);
 }
+
+static void
+append_labels (GString *text, GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget) && *gtk_label_get_text (GTK_LABEL (widget)))
+    g_string_append_printf (text, "%s%s", text->len ? ", " : "", gtk_label_get_text (GTK_LABEL (widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_visible (child))
+      append_labels (text, child);
+}
+
+void
+pl_widget_name_by_labels (GtkWidget *widget)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  append_labels (text, widget);
+  pl_widget_set_accessible_name (widget, text->str);
+}

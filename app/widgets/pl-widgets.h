@@ -25,3 +25,6 @@ int pl_widget_get_natural_width (GtkWidget *widget);
 
 /* Adds a large figure with a caption to a row of such. */
 void pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, const char *tooltip);
+
+/* Makes what the labels under @widget say its accessible name. */
+void pl_widget_name_by_labels (GtkWidget *widget);

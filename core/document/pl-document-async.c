@@ -1,5 +1,8 @@
 #include "core/document/pl-document-async.h"
 
+#include "core/document/pl-document-private.h"
+#include "core/document/pl-prepared.h"
+
 typedef struct Job Job;
 
 struct Job
@@ -11,6 +14,7 @@ struct Job
   int from;
   PlExportFormat format;
   const char *path;
+  guint ticket;
 };
 
 static void
@@ -39,6 +43,7 @@ start (PlDocument *self, Job job, GCancellable *cancellable, GAsyncReadyCallback
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, data);
 
   job.path = g_strdup (job.path);
+  job.ticket = pl_prepared_interrupt (self->prepared);
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
   g_task_run_in_thread (task, do_job);
 }
@@ -174,9 +179,11 @@ pl_document_load_stage_finish (PlDocument *self, GAsyncResult *result, GError **
 static gpointer
 do_load_tree (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PlLoadedStage) stage = pl_document_load_stage (self, job->number, cancellable, error);
+  PlTree *tree = pl_prepared_ref_tree (self->prepared, job->number);
+  g_autoptr (PlLoadedStage) stage =
+      tree ? NULL : pl_document_load_stage (self, job->number, cancellable, error);
 
-  return stage ? pl_tree_new (stage, PL_TREE_COMPACT, NULL) : NULL;
+  return stage ? pl_tree_new (stage, PL_TREE_COMPACT, NULL) : tree;
 }
 
 void
@@ -196,8 +203,11 @@ pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GError **e
 static gpointer
 do_load_diff (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
 {
-  PlDiff *diff = pl_diff_new (self, job->from, job->number, NULL, cancellable, error);
+  PlDiff *diff =
+      job->from == (int) job->number - 1 ? pl_prepared_take_diff (self->prepared, job->number) : NULL;
 
+  if (!diff)
+    diff = pl_diff_new (self, job->from, job->number, NULL, cancellable, error);
   /* Rows are aligned on first use, which should not be on the main thread. */
   if (diff)
     pl_diff_get_n_rows (diff);
@@ -216,4 +226,17 @@ PlDiff *
 pl_document_load_diff_finish (PlDocument *self, GAsyncResult *result, GError **error)
 {
   return finish (self, result, error);
+}
+
+static gpointer
+do_prepare (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
+{
+  pl_prepared_fill (self->prepared, job->ticket, self, job->number, cancellable);
+  return self;
+}
+
+void
+pl_document_prepare (PlDocument *self, guint index, GCancellable *cancellable)
+{
+  start (self, (Job) { do_prepare, .number = index }, cancellable, NULL, NULL);
 }

@@ -38,3 +38,7 @@ PlTree *pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GE
 void pl_document_load_diff_async (PlDocument *self, int from, guint to, GCancellable *cancellable,
                                   GAsyncReadyCallback callback, gpointer data);
 PlDiff *pl_document_load_diff_finish (PlDocument *self, GAsyncResult *result, GError **error);
+
+/* For when nothing else is going on: makes the trees and diffs of the large stages that have run, those
+ * nearest to @index first, so that the two calls above answer at once. Any other call here ends it. */
+void pl_document_prepare (PlDocument *self, guint index, GCancellable *cancellable);

@@ -35,6 +35,7 @@ struct _PlDocument
   GPtrArray *summaries;
   GHashTable *notices;
   PlStageCache *cache;
+  struct PlPrepared *prepared; /* has a lock of its own */
 
   /* These belong to the thread whose turn it is. */
   PlRecordSource *source;

@@ -1,5 +1,6 @@
 /* The object, its signals and its getters. */
 #include "core/document/pl-document-private.h"
+#include "core/document/pl-prepared.h"
 #include "core/document/pl-record.h"
 
 /* In nodes and rewrites that a stage does not share with the one before: about 150 MB. */
@@ -27,6 +28,7 @@ pl_document_finalize (GObject *object)
   g_clear_pointer (&self->origins, pl_shared_origins_unref);
   g_clear_pointer (&self->delta, g_bytes_unref);
   g_clear_pointer (&self->options, pl_options_free);
+  pl_prepared_free (self->prepared);
   pl_stage_cache_free (self->cache);
   g_hash_table_unref (self->notices);
   g_ptr_array_unref (self->summaries);
@@ -67,6 +69,7 @@ pl_document_init (PlDocument *self)
   self->records = g_ptr_array_new_with_free_func ((GDestroyNotify) pl_record_free);
   self->summaries = g_ptr_array_new ();
   self->notices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->prepared = pl_prepared_new ();
   self->cache = pl_stage_cache_new (CACHE_BUDGET);
 }
 

@@ -153,3 +153,24 @@ pl_outline_set_all_folded (PlOutline *self, gboolean folded)
       record_fold (self, row, folded);
   list_visible (self);
 }
+
+PlFolds *
+pl_outline_carry_folds (const PlOutline *self, const PlTree *tree)
+{
+  g_autoptr (GHashTable) folded = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autofree guint64 *old_keys = NULL, *new_keys = NULL;
+  PlFolds *folds = pl_folds_new ();
+
+  if (!g_hash_table_size (self->folds->keys))
+    return folds;
+  old_keys = pl_tree_dup_lasting_keys (self->tree);
+  new_keys = pl_tree_dup_lasting_keys (tree);
+  for (guint row = 0; row < pl_tree_get_n_rows (self->tree); row++)
+    if (self->folded[row])
+      g_hash_table_add (folded, &old_keys[row]);
+  for (guint row = 0; row < pl_tree_get_n_rows (tree); row++)
+    if (new_keys[row] && g_hash_table_contains (folded, &new_keys[row]))
+      g_hash_table_add (folds->keys,
+                        g_memdup2 (&(guint64) { pl_tree_get_key (tree, row) }, sizeof (guint64)));
+  return folds;
+}

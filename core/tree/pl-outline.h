@@ -29,6 +29,8 @@ int pl_outline_set_folded (PlOutline *self, guint row, gboolean folded);
 guint pl_outline_reveal (PlOutline *self, guint row);
 /* Folds or unfolds every row that has children. */
 void pl_outline_set_all_folded (PlOutline *self, gboolean folded);
+/* New folds for @tree, of another compile of the same file, that fold what is folded here. */
+PlFolds *pl_outline_carry_folds (const PlOutline *self, const PlTree *tree);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlFolds, pl_folds_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlOutline, pl_outline_free)

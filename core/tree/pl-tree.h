@@ -51,6 +51,9 @@ const PlNode *pl_tree_get_node (const PlTree *self, guint row);
 const char *pl_tree_get_module (const PlTree *self, guint row);
 /* Names the same module, kernel or node in the trees of other stages. Never 0. */
 guint64 pl_tree_get_key (const PlTree *self, guint row);
+/* By row: the same for another compile, or a later version of the file, by origin. 0 for a row without
+ * children. Free it with g_free(). */
+guint64 *pl_tree_dup_lasting_keys (const PlTree *self);
 
 /* Appends what the row says, without id and type, on one line: a module's short title, a kernel's name, the
  * line of a listing, or a head such as `Conv(pads=[1,1,1,1])` or `Call(conv_relu_3)`. */

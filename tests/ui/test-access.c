@@ -31,7 +31,7 @@ is_toolkit_part (GtkWidget *widget)
   GtkWidget *parent = gtk_widget_get_parent (widget);
 
   return GTK_IS_MENU_BUTTON (parent) || GTK_IS_DROP_DOWN (parent) || GTK_IS_SPIN_BUTTON (parent)
-         || ADW_IS_SPLIT_BUTTON (parent) || GTK_IS_STACK_SWITCHER (parent)
+         || ADW_IS_SPLIT_BUTTON (parent) || GTK_IS_WINDOW_CONTROLS (parent) || GTK_IS_STACK_SWITCHER (parent)
          || (GTK_IS_LIST_BOX (widget) && gtk_widget_get_ancestor (widget, ADW_TYPE_PREFERENCES_GROUP));
 }
 
@@ -121,14 +121,17 @@ test_tab_order (PlDriver *driver, gconstpointer data)
       GtkWidget *focus;
 
       g_signal_emit_by_name (driver->window, "move-focus", GTK_DIR_TAB_FORWARD);
+      pl_driver_settle (driver);
       focus = gtk_root_get_focus (GTK_ROOT (driver->window));
+      g_test_message ("At a %s", focus ? G_OBJECT_TYPE_NAME (focus) : "gap");
       if (focus && !g_hash_table_add (seen, focus))
         break;
       for (guint k = 0; focus && k < G_N_ELEMENTS (panes); k++)
         stops[k] += gtk_widget_get_ancestor (focus, g_type_from_name (panes[k])) != NULL;
     }
   for (guint k = 0; k < G_N_ELEMENTS (panes); k++)
-    g_assert_cmpuint (stops[k], >, 0);
+    if (!stops[k])
+      g_error ("Tab does not reach %s", panes[k]);
   g_assert_cmpuint (stops[3], ==, 1);
 }
 
@@ -149,6 +152,8 @@ test_typing_is_left_alone (PlDriver *driver, gconstpointer data)
 int
 main (int argc, char **argv)
 {
+  /* Unlike none, this back end keeps the names. */
+  g_setenv ("GTK_A11Y", "test", TRUE);
   pl_driver_init (&argc, &argv);
   pl_driver_add_test ("/ui/access/small-screen", test_small_screen);
   pl_driver_add_test ("/ui/access/tab-order", test_tab_order);
