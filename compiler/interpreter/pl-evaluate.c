@@ -112,6 +112,7 @@ compute (Machine *machine, Slot *slot)
   PlDtype dtype = slot->node->type->dtype;
   PlBatch in[3] = { batch_of (slot), batch_of (slot), batch_of (slot) };
 
+  g_assert (slot->node->n_operands > (slot->code == PL_STORE ? 2 : 0));
   for (guint i = 0; i < MIN (slot->node->n_operands, 3); i++)
     in[i] = batch_of (slot->operands[i]);
   switch (slot->code)
@@ -121,11 +122,11 @@ compute (Machine *machine, Slot *slot)
       break;
     case PL_QUOTIENT:
       for (int k = 0; k < count; k++)
-        slot->cells[k].u = in[0].at[k].u / (guint64) slot->number;
+        slot->cells[k].u = in[0].at[k].u / (guint64) MAX (slot->number, 1);
       break;
     case PL_REMAINDER:
       for (int k = 0; k < count; k++)
-        slot->cells[k].u = in[0].at[k].u % (guint64) slot->number;
+        slot->cells[k].u = in[0].at[k].u % (guint64) MAX (slot->number, 1);
       break;
     case PL_CHECK:
       compute_check (machine, slot, in, count);
@@ -198,7 +199,8 @@ assign_levels (const Machine *machine, GPtrArray *candidates, GPtrArray *ranges,
 static void
 plan_reduction (const Machine *machine, Slot *slot)
 {
-  g_autoptr (GPtrArray) below = pl_collect_nodes (machine->nest->graph, slot->operands[0]->node);
+  g_autoptr (GPtrArray) below =
+      pl_collect_nodes (machine->nest->graph, pl_graph_operand (machine->nest->graph, slot->node, 0));
   g_autoptr (GPtrArray) ranges = g_ptr_array_new ();
 
   for (guint i = 1; i < slot->node->n_operands; i++)

@@ -232,7 +232,7 @@ pl_map_file (const char *path, GError **error)
   g_autoptr (GMappedFile) mapped = NULL;
   struct stat status;
 
-  if (!cause && (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode)))
+  if (fd >= 0 && (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode)))
     cause = _ ("It is not a regular file");
   if (!cause)
     mapped = g_mapped_file_new_from_fd (fd, FALSE, NULL);

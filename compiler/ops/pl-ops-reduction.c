@@ -13,9 +13,11 @@ enum
   SUM_SQUARE,
   LOG_SUM,
   LOG_SUM_EXP,
-  LP,
-  GLOBAL = 1 << 8
+  LP
 };
+
+/* With one of those: over all spatial axes. */
+#define GLOBAL (1 << 8)
 
 /* FALSE if the axes are not known yet, or wrong. */
 static gboolean

@@ -75,7 +75,7 @@ pl_window_read_attributes (PlGraph *graph, const PlNode *node, const PlType *wei
 static gboolean
 resolve_axis (PlWindow *window, int i, int mode, gboolean ceil_mode)
 {
-  gint64 size = window->input[i], stride = window->strides[i];
+  gint64 size = window->input[i], stride = MAX (window->strides[i], 1);
   gint64 span = window->kernel[i] > 0 ? (window->kernel[i] - 1) * window->dilations[i] + 1 : 0;
   gint64 room;
 

@@ -91,12 +91,6 @@ pl_node_unref (const PlNode *node)
     g_free ((gpointer) node);
 }
 
-gboolean
-pl_node_is (const PlNode *node, const char *op)
-{
-  return node && strcmp (node->op->name, op) == 0;
-}
-
 /* Floats compare by their bits, so NaN equals itself and the two zeros differ. */
 gboolean
 pl_attr_equal (const PlAttr *a, const PlAttr *b)

@@ -85,7 +85,13 @@ PlNode *pl_node_new (const PlNode *draft);
 const PlNode *pl_node_ref (const PlNode *node);
 void pl_node_unref (const PlNode *node);
 
-gboolean pl_node_is (const PlNode *node, const char *op);
+/* @node may be NULL. */
+static inline gboolean
+pl_node_is (const PlNode *node, const char *op)
+{
+  return node && g_str_equal (node->op->name, op);
+}
+
 /* Compares op, type, operands and attributes: whether the two compute the same. */
 gboolean pl_node_same_value (const PlNode *a, const PlNode *b);
 guint pl_node_hash_value (const PlNode *node);

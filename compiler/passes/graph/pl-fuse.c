@@ -194,12 +194,13 @@ fuse_producers (PlGraph *graph, const PlNode *node)
   g_autoptr (GPtrArray) members = NULL;
   g_autoptr (GPtrArray) sorted = NULL;
   g_autoptr (GHashTable) candidates = NULL;
-  Group group = { graph, node };
+  Group group;
 
   if (!pl_becomes_loops (node) || pl_is_in_kernel (graph, node))
     return NULL;
-  group.members = members = g_ptr_array_new ();
-  group.candidates = candidates = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  members = g_ptr_array_new ();
+  candidates = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  group = (Group) { graph, node, members, candidates };
   sorted = g_ptr_array_new ();
   join (&group, node, pl_node_is (node, "Relayout") ? ONCE : AT_OWN_INDEX);
   sort_members (&group, node, sorted);

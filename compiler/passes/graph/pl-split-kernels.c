@@ -211,14 +211,14 @@ call_kernel (PlGraph *graph, const PlNode *node)
   g_autoptr (GHashTable) positions = NULL;
   g_autoptr (GBytes) key = NULL;
   const PlNode *first_call;
-  Outline outline = { graph };
+  Outline outline;
 
   if (!fused && (!pl_becomes_loops (node) || pl_is_in_kernel (graph, node)))
     return NULL;
-  outline.members = members =
-      fused ? pl_region_members (graph, pl_graph_operand (graph, node, 0)) : g_ptr_array_new ();
-  outline.arguments = arguments = g_ptr_array_new ();
-  outline.positions = positions = g_hash_table_new (NULL, NULL);
+  members = fused ? pl_region_members (graph, pl_graph_operand (graph, node, 0)) : g_ptr_array_new ();
+  arguments = g_ptr_array_new ();
+  positions = g_hash_table_new (NULL, NULL);
+  outline = (Outline) { graph, members, arguments, positions };
   if (!fused)
     g_ptr_array_add (members, (gpointer) node);
 

@@ -27,6 +27,7 @@ typedef struct
 static gint64
 ceil_div (gint64 a, gint64 b)
 {
+  g_assert (b > 0);
   return (a + b - 1) / b;
 }
 
