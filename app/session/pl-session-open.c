@@ -178,6 +178,14 @@ pl_session_set_target (PlSession *self, const char *target)
 }
 
 void
+pl_session_set_options (PlSession *self, const PlOptions *options)
+{
+  g_return_if_fail (self->document != NULL);
+
+  begin_opening (self, pl_document_get_path (self->document), options, (PlOpening) { .is_recompile = TRUE });
+}
+
+void
 pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_run)
 {
   g_return_if_fail (self->document != NULL);

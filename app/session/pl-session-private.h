@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/pl-session-steps-private.h"
 #include "app/session/pl-session.h"
 
 /* A row of a stage's tree, or else a node of the file. */
@@ -55,6 +56,11 @@ struct _PlSession
   guint anchor_row;
   PlPlace destination; /* to select when its stage arrives */
   GArray *trails[2];   /* of PlPlace: backwards, forwards */
+
+  char *kernel;
+  gboolean is_tree_stale, is_diff_stale; /* they are of the right stage, but of another kernel */
+  PlTracing tracing;
+  PlSurveying surveying;
 };
 
 void pl_session_begin_job (PlSession *self, const char *activity);
@@ -64,6 +70,8 @@ void pl_session_listen (PlSession *self, PlDocument *document);
 /* Takes the references. */
 void pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree, guint failed_pass);
 void pl_session_abandon_opening (PlSession *self);
+/* Makes the tree and the diff of the present stage anew. */
+void pl_session_reload_stage (PlSession *self);
 
 /* For a tree that has just arrived. These emit nothing; the first tells whether the user chose the row. */
 gboolean pl_session_carry_selection (PlSession *self);

@@ -50,7 +50,9 @@ pl_session_carry_selection (PlSession *self)
 
   if (!self->anchor_tree)
     self->row = PL_ROW_NONE;
-  else if (pl_tree_get_stage (self->anchor_tree)->index == stage)
+  else if (pl_tree_get_stage (self->anchor_tree)->index == stage
+           && pl_tree_get_n_rows (self->anchor_tree) == pl_tree_get_n_rows (self->tree)
+           && pl_tree_get_key (self->anchor_tree, 0) == pl_tree_get_key (self->tree, 0))
     self->row = self->anchor_row;
   else
     self->row = pl_tree_find_corresponding (self->tree, self->anchor_tree, self->anchor_row);

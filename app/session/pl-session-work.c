@@ -123,7 +123,7 @@ diff_loaded (GObject *source, GAsyncResult *result, gpointer data)
   if (PL_DOCUMENT (source) != self->document)
     return;
   self->is_loading_diff = FALSE;
-  if (diff && job->stage != get_shown_stage (self))
+  if (diff && (job->stage != get_shown_stage (self) || self->is_diff_stale))
     {
       load_diff (self);
       return;
@@ -141,15 +141,18 @@ load_diff (PlSession *self)
 {
   guint stage;
 
-  if (!self->wants_diff || !self->tree || self->is_loading_diff)
+  if (!self->wants_diff || !self->tree || self->is_loading_diff
+      || (self->is_diff_stale && self->is_loading_tree))
     return;
   stage = get_shown_stage (self);
-  if (self->diff && pl_diff_get_after (self->diff)->index == stage)
+  if (self->diff && pl_diff_get_after (self->diff)->index == stage && !self->is_diff_stale)
     return;
 
   self->is_loading_diff = TRUE;
-  pl_document_load_diff_async (self->document, (int) stage - 1, stage, self->cancellable, diff_loaded,
-                               job_new (self, stage, _ ("comparing the stages")));
+  self->is_diff_stale = FALSE;
+  pl_document_load_kernel_diff_async (
+      self->document, (int) stage - 1, stage, pl_session_get_shown_kernel (self) ? self->kernel : NULL,
+      self->cancellable, diff_loaded, job_new (self, stage, _ ("comparing the stages")));
 }
 
 static void
@@ -195,11 +198,20 @@ tree_loaded (GObject *source, GAsyncResult *result, gpointer data)
 static void
 load_tree (PlSession *self)
 {
-  if (self->is_loading_tree || self->wanted == get_shown_stage (self))
+  if (self->is_loading_tree || (self->wanted == get_shown_stage (self) && !self->is_tree_stale))
     return;
   self->is_loading_tree = TRUE;
-  pl_document_load_tree_async (self->document, self->wanted, self->cancellable, tree_loaded,
-                               job_new (self, self->wanted, _ ("reading the stage")));
+  self->is_diff_stale |= self->is_tree_stale;
+  self->is_tree_stale = FALSE;
+  pl_document_load_kernel_tree_async (self->document, self->wanted, self->kernel, self->cancellable,
+                                      tree_loaded, job_new (self, self->wanted, _ ("reading the stage")));
+}
+
+void
+pl_session_reload_stage (PlSession *self)
+{
+  self->is_tree_stale = TRUE;
+  load_tree (self);
 }
 
 void
@@ -401,6 +413,8 @@ pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree
   self->tree = tree;
   self->wanted = get_shown_stage (self);
   self->failed_pass = failed_pass;
+  if (!is_same_file)
+    g_clear_pointer (&self->kernel, g_free);
   self->is_loading_tree = self->is_loading_diff = self->is_running = FALSE;
   update_heat (self);
   pl_session_reset_selection (self, source);
@@ -408,6 +422,8 @@ pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_emit_by_name (self, signals[i]);
   g_signal_emit_by_name (self, "selection-changed", TRUE);
+  if (self->kernel)
+    pl_session_reload_stage (self);
   load_diff (self);
   place (self);
 }

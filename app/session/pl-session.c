@@ -102,6 +102,9 @@ pl_session_finalize (GObject *object)
 {
   PlSession *self = PL_SESSION (object);
 
+  pl_session_clear_tracing (self);
+  pl_session_clear_surveying (self);
+  g_free (self->kernel);
   g_clear_pointer (&self->heat, pl_heat_free);
   g_clear_pointer (&self->diff, pl_diff_free);
   g_clear_pointer (&self->tree, pl_tree_unref);
@@ -129,6 +132,10 @@ pl_session_class_init (PlSessionClass *klass)
     { "stage-changed" },
     { "diff-changed" },
     { "results-changed" },
+    { "kernel-changed" },
+    { "trace-changed" },
+    { "rewrite-changed" },
+    { "survey-changed" },
     { "selection-changed", G_TYPE_BOOLEAN },
     { "work-changed" },
     { "started" },
@@ -153,6 +160,8 @@ pl_session_init (PlSession *self)
   self->destination = PL_PLACE_NONE;
   self->trails[0] = g_array_new (FALSE, FALSE, sizeof (PlPlace));
   self->trails[1] = g_array_new (FALSE, FALSE, sizeof (PlPlace));
+  pl_session_init_tracing (self);
+  pl_session_init_surveying (self);
 }
 
 PlSession *

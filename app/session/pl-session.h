@@ -31,6 +31,7 @@ PlSession *pl_session_new (void);
 void pl_session_open (PlSession *self, const char *path, const PlOptions *options);
 /* These compile the same file again, up to the same pass. */
 void pl_session_set_target (PlSession *self, const char *target);
+void pl_session_set_options (PlSession *self, const PlOptions *options);
 void pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_run);
 /* Whether the model leaves sizes open that nobody has chosen yet. */
 gboolean pl_session_needs_inputs (PlSession *self);

@@ -89,6 +89,17 @@ decode_node (Decoder *self, const Pl__Node *in)
   return pl_node_new (&draft);
 }
 
+PlNode *
+pl_delta_decode_node (const Pl__Node *node, char **strings, gsize n_strings, PlOrigin origin_end)
+{
+  Pl__StageDelta delta = { .strings = strings, .n_strings = n_strings };
+  g_autofree const PlOp **ops = g_new0 (const PlOp *, n_strings);
+  g_autofree const PlType **types = g_new0 (const PlType *, n_strings);
+  g_autoptr (GArray) attrs = g_array_new (FALSE, FALSE, sizeof (PlAttr));
+
+  return decode_node (&(Decoder) { &delta, origin_end, ops, types, attrs }, node);
+}
+
 static gboolean
 names_its_rules (const Pl__StageDelta *delta)
 {
@@ -97,6 +108,9 @@ names_its_rules (const Pl__StageDelta *delta)
       return FALSE;
   for (gsize i = 0; i < delta->n_remarks; i++)
     if (delta->remarks[i]->rule >= delta->n_strings)
+      return FALSE;
+  for (gsize i = 0; i < delta->n_tallies; i++)
+    if (delta->tallies[i]->rule >= delta->n_strings)
       return FALSE;
   return TRUE;
 }

@@ -2,11 +2,15 @@
 
 #include "core/document/pl-channel.h"
 
+/* Bounds what a pass that rewrites one large node again and again adds to its delta. */
+#define MAX_INTERIM_BYTES (8 << 20)
+
 /* The messages point into the stage's nodes and the log, which outlive them. */
 typedef struct
 {
   Pl__Record record;
   Pl__StageDelta delta;
+  Pl__Interim interim;
   GPtrArray *strings;
   GHashTable *string_indices;
   GPtrArray *changed; /* PlNode */
@@ -170,7 +174,113 @@ encode_remarks (Encoder *self, const PlLog *log)
       out->rule = index_of (self, remark->rule);
       out->node = remark->node;
       out->text = remark->text;
+      out->rewrites_before = remark->rewrites_before;
       self->delta.remarks[i] = out;
+    }
+}
+
+static void
+encode_tallies (Encoder *self, const PlLog *log)
+{
+  Pl__RuleTally *out = ALLOCATE (self, Pl__RuleTally, log->tallies->len);
+
+  self->delta.n_tallies = log->tallies->len;
+  self->delta.tallies = ALLOCATE (self, Pl__RuleTally *, log->tallies->len);
+  for (guint i = 0; i < log->tallies->len; i++, out++)
+    {
+      const PlRuleTally *tally = &g_array_index (log->tallies, PlRuleTally, i);
+
+      pl__rule_tally__init (out);
+      out->rule = index_of (self, tally->rule);
+      out->attempts = tally->attempts;
+      out->hits = tally->hits;
+      out->ms = tally->ms;
+      self->delta.tallies[i] = out;
+    }
+}
+
+/* An interim node, and where its encoding lies. */
+typedef struct
+{
+  PlId id;
+  guint rewrite, start, size;
+} Version;
+
+static int
+compare_versions (gconstpointer a, gconstpointer b)
+{
+  const Version *left = a, *right = b;
+
+  if (left->id != right->id)
+    return left->id < right->id ? -1 : 1;
+  return (left->start > right->start) - (left->start < right->start);
+}
+
+static guint
+append_packed_node (Encoder *self, const PlNode *node, GByteArray *bytes)
+{
+  g_autofree Pl__Attribute *attrs = g_new (Pl__Attribute, node->n_attrs);
+  g_autofree Pl__Attribute **attr_list = g_new (Pl__Attribute *, node->n_attrs);
+  guint start = bytes->len;
+  Pl__Node message;
+
+  encode_node (self, node, &message);
+  message.n_attributes = node->n_attrs;
+  message.attributes = attr_list;
+  for (guint i = 0; i < node->n_attrs; i++)
+    encode_attribute (self, &node->attrs[i], attr_list[i] = &attrs[i]);
+  g_byte_array_set_size (bytes, start + (guint) pl__node__get_packed_size (&message));
+  return (guint) pl__node__pack (&message, bytes->data + start);
+}
+
+/* Returns how many rewrites it got through. */
+static guint
+collect_versions (Encoder *self, const PlLog *log, const PlStage *after, GArray *versions, GByteArray *bytes)
+{
+  guint i;
+
+  for (i = 0; i < log->rewrites->len && bytes->len < MAX_INTERIM_BYTES; i++)
+    {
+      const PlRewrite *rewrite = &g_array_index (log->rewrites, PlRewrite, i);
+
+      for (guint k = 0; k < rewrite->n_edits; k++)
+        {
+          const PlNode *node = g_array_index (log->edits, PlEdit, rewrite->first_edit + k).after;
+          Version version = { .rewrite = i, .start = bytes->len };
+
+          if (!node || node == pl_stage_get (after, node->id))
+            continue;
+          version.id = node->id;
+          version.size = append_packed_node (self, node, bytes);
+          g_array_append_val (versions, version);
+        }
+    }
+  return i;
+}
+
+static void
+encode_interim (Encoder *self, const PlLog *log, const PlStage *after)
+{
+  g_autoptr (GArray) versions = g_array_new (FALSE, FALSE, sizeof (Version));
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  Pl__Interim *out = self->delta.interim = &self->interim;
+
+  out->complete = collect_versions (self, log, after, versions, bytes);
+  g_array_sort (versions, compare_versions);
+  out->n_ids = out->n_rewrites = out->n_ends = versions->len;
+  out->ids = ALLOCATE (self, uint32_t, versions->len);
+  out->rewrites = ALLOCATE (self, uint32_t, versions->len);
+  out->ends = ALLOCATE (self, uint32_t, versions->len);
+  out->nodes.data = ALLOCATE (self, uint8_t, bytes->len);
+  for (guint i = 0; i < versions->len; i++)
+    {
+      const Version *version = &g_array_index (versions, Version, i);
+
+      memcpy (out->nodes.data + out->nodes.len, bytes->data + version->start, version->size);
+      out->nodes.len += version->size;
+      out->ids[i] = version->id;
+      out->rewrites[i] = version->rewrite;
+      out->ends[i] = (uint32_t) out->nodes.len;
     }
 }
 
@@ -196,6 +306,7 @@ encode (guint index, const PlStage *before, const PlStage *after, const PlLog *l
   *self = (Encoder) {
     .record = PL__RECORD__INIT,
     .delta = PL__STAGE_DELTA__INIT,
+    .interim = PL__INTERIM__INIT,
     .strings = g_ptr_array_new (),
     .string_indices = g_hash_table_new (g_str_hash, g_str_equal),
     .changed = g_ptr_array_new (),
@@ -208,6 +319,8 @@ encode (guint index, const PlStage *before, const PlStage *after, const PlLog *l
     {
       encode_rewrites (self, log);
       encode_remarks (self, log);
+      encode_tallies (self, log);
+      encode_interim (self, log, after);
     }
   self->delta.index = index;
   self->delta.n_removed = self->removed->len;

@@ -15,3 +15,5 @@ GBytes *pl_delta_pack (guint index, const PlStage *before, const PlStage *after,
  * verified stage whose origins are below @origin_end, and the delta's rule names can be looked up. */
 PlStage *pl_delta_apply (const Pl__StageDelta *delta, const PlStage *before, PlOrigin origin_end,
                          GError **error);
+/* One node of a delta that has these @strings; NULL if it is invalid. Its operands need not exist. */
+PlNode *pl_delta_decode_node (const Pl__Node *node, char **strings, gsize n_strings, PlOrigin origin_end);

@@ -1,5 +1,7 @@
 #include "core/document/pl-document-async.h"
 
+#include "core/trace/pl-survey.h"
+
 typedef struct Job Job;
 
 struct Job
@@ -11,12 +13,14 @@ struct Job
   int from;
   PlExportFormat format;
   const char *path;
+  const char *kernel;
 };
 
 static void
 free_job (gpointer data)
 {
   g_free ((char *) ((Job *) data)->path);
+  g_free ((char *) ((Job *) data)->kernel);
   g_free (data);
 }
 
@@ -39,6 +43,7 @@ start (PlDocument *self, Job job, GCancellable *cancellable, GAsyncReadyCallback
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, data);
 
   job.path = g_strdup (job.path);
+  job.kernel = g_strdup (job.kernel);
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), free_job);
   g_task_run_in_thread (task, do_job);
 }
@@ -175,16 +180,25 @@ static gpointer
 do_load_tree (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
 {
   g_autoptr (PlLoadedStage) stage = pl_document_load_stage (self, job->number, cancellable, error);
+  gboolean narrows = stage && job->kernel && !pl_pass_is_graph_level (stage->pass);
+  const PlNode *kernel = narrows ? pl_loaded_stage_find_kernel (stage, job->kernel, NULL) : NULL;
 
-  return stage ? pl_tree_new (stage, PL_TREE_COMPACT, NULL) : NULL;
+  return stage ? pl_tree_new (stage, PL_TREE_COMPACT, kernel) : NULL;
 }
 
 void
 pl_document_load_tree_async (PlDocument *self, guint index, GCancellable *cancellable,
                              GAsyncReadyCallback callback, gpointer data)
 {
-  start (self, (Job) { do_load_tree, (GDestroyNotify) pl_tree_unref, .number = index }, cancellable, callback,
-         data);
+  pl_document_load_kernel_tree_async (self, index, NULL, cancellable, callback, data);
+}
+
+void
+pl_document_load_kernel_tree_async (PlDocument *self, guint index, const char *kernel,
+                                    GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
+{
+  start (self, (Job) { do_load_tree, (GDestroyNotify) pl_tree_unref, .number = index, .kernel = kernel },
+         cancellable, callback, data);
 }
 
 PlTree *
@@ -196,7 +210,7 @@ pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GError **e
 static gpointer
 do_load_diff (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
 {
-  PlDiff *diff = pl_diff_new (self, job->from, job->number, NULL, cancellable, error);
+  PlDiff *diff = pl_diff_new (self, job->from, job->number, job->kernel, cancellable, error);
 
   /* Rows are aligned on first use, which should not be on the main thread. */
   if (diff)
@@ -208,8 +222,16 @@ void
 pl_document_load_diff_async (PlDocument *self, int from, guint to, GCancellable *cancellable,
                              GAsyncReadyCallback callback, gpointer data)
 {
-  start (self, (Job) { do_load_diff, (GDestroyNotify) pl_diff_free, .number = to, .from = from }, cancellable,
-         callback, data);
+  pl_document_load_kernel_diff_async (self, from, to, NULL, cancellable, callback, data);
+}
+
+void
+pl_document_load_kernel_diff_async (PlDocument *self, int from, guint to, const char *kernel,
+                                    GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
+{
+  start (self,
+         (Job) { do_load_diff, (GDestroyNotify) pl_diff_free, .number = to, .from = from, .kernel = kernel },
+         cancellable, callback, data);
 }
 
 PlDiff *

@@ -32,9 +32,17 @@ PlLoadedStage *pl_document_load_stage_finish (PlDocument *self, GAsyncResult *re
 /* Loads the stage, and lays out its compact tree. */
 void pl_document_load_tree_async (PlDocument *self, guint index, GCancellable *cancellable,
                                   GAsyncReadyCallback callback, gpointer data);
+/* The same for one kernel, if @kernel is not NULL and the stage is below the graph level and has it. */
+void pl_document_load_kernel_tree_async (PlDocument *self, guint index, const char *kernel,
+                                         GCancellable *cancellable, GAsyncReadyCallback callback,
+                                         gpointer data);
 PlTree *pl_document_load_tree_finish (PlDocument *self, GAsyncResult *result, GError **error);
 
 /* pl_diff_new() for all kernels, with its rows already aligned. */
 void pl_document_load_diff_async (PlDocument *self, int from, guint to, GCancellable *cancellable,
                                   GAsyncReadyCallback callback, gpointer data);
+/* The same for one kernel, unless @kernel is NULL. */
+void pl_document_load_kernel_diff_async (PlDocument *self, int from, guint to, const char *kernel,
+                                         GCancellable *cancellable, GAsyncReadyCallback callback,
+                                         gpointer data);
 PlDiff *pl_document_load_diff_finish (PlDocument *self, GAsyncResult *result, GError **error);

@@ -118,10 +118,27 @@ copy_remarks (Loaded *self, const Pl__StageDelta *delta)
     {
       remarks[i].rule = g_string_chunk_insert_const (self->strings, delta->strings[delta->remarks[i]->rule]);
       remarks[i].node = delta->remarks[i]->node;
+      remarks[i].rewrites_before = delta->remarks[i]->rewrites_before;
       remarks[i].text = g_string_chunk_insert_const (self->strings, delta->remarks[i]->text);
     }
   self->public.remarks = remarks;
   self->public.n_remarks = (guint) delta->n_remarks;
+}
+
+static void
+copy_tallies (Loaded *self, const Pl__StageDelta *delta)
+{
+  PlRuleTally *tallies = g_new (PlRuleTally, delta->n_tallies);
+
+  for (gsize i = 0; i < delta->n_tallies; i++)
+    {
+      const Pl__RuleTally *in = delta->tallies[i];
+
+      tallies[i] = (PlRuleTally) { g_string_chunk_insert_const (self->strings, delta->strings[in->rule]),
+                                   in->attempts, in->hits, in->ms };
+    }
+  self->public.tallies = tallies;
+  self->public.n_tallies = (guint) delta->n_tallies;
 }
 
 PlLoadedStage *
@@ -149,6 +166,8 @@ pl_loaded_stage_new (const Pl__StageDelta *delta, const PlLoadedStage *before, c
   self->strings = g_string_chunk_new (1024);
   copy_rewrites (self, delta);
   copy_remarks (self, delta);
+  copy_tallies (self, delta);
+  self->public.interim = pl_interim_new (delta, pl_origins_get_end (origins));
   return &self->public;
 }
 
@@ -166,6 +185,8 @@ clear_loaded (gpointer data)
   pl_stage_unref ((PlStage *) self->public.nodes);
   g_free ((gpointer) self->public.rewrites);
   g_free ((gpointer) self->public.remarks);
+  g_free ((gpointer) self->public.tallies);
+  pl_interim_free ((PlInterim *) self->public.interim);
   g_ptr_array_unref (self->records);
   pl_shared_origins_unref (self->origins);
   g_string_chunk_free (self->strings);

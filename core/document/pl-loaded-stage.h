@@ -2,8 +2,10 @@
  * its document has evicted it or is gone. */
 #pragma once
 
+#include "core/document/pl-interim.h"
 #include "core/ir/pl-stage.h"
 #include "core/records.pb-c.h"
+#include "core/rewrite/pl-log.h"
 
 typedef struct
 {
@@ -18,6 +20,7 @@ typedef struct
   const char *rule;
   PlId node;
   const char *text;
+  guint rewrites_before;
 } PlLoggedRemark;
 
 typedef struct
@@ -31,6 +34,9 @@ typedef struct
   guint n_rewrites, n_remarks;
   const PlLoggedRewrite *rewrites; /* of this pass, in order; the ids that they name may be gone */
   const PlLoggedRemark *remarks;
+  guint n_tallies;
+  const PlRuleTally *tallies;
+  const PlInterim *interim;
 } PlLoadedStage;
 
 PlLoadedStage *pl_loaded_stage_ref (PlLoadedStage *self);

@@ -293,6 +293,7 @@ pl_graph_decline (PlGraph *self, const PlNode *node, const char *format, ...)
   va_start (arguments, format);
   remark.text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  remark.rewrites_before = self->log->rewrites->len;
   g_array_append_val (self->log->remarks, remark);
   return NULL;
 }

@@ -23,6 +23,7 @@ pl_log_new (void)
   self->rewrites = g_array_new (FALSE, FALSE, sizeof (PlRewrite));
   self->edits = g_array_new (FALSE, FALSE, sizeof (PlEdit));
   self->remarks = g_array_new (FALSE, FALSE, sizeof (PlRemark));
+  self->tallies = g_array_new (FALSE, FALSE, sizeof (PlRuleTally));
   g_array_set_clear_func (self->edits, clear_edit);
   g_array_set_clear_func (self->remarks, clear_remark);
   return self;
@@ -34,5 +35,6 @@ pl_log_free (PlLog *self)
   g_array_unref (self->rewrites);
   g_array_unref (self->edits);
   g_array_unref (self->remarks);
+  g_array_unref (self->tallies);
   g_free (self);
 }

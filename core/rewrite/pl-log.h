@@ -23,13 +23,22 @@ typedef struct
   const char *rule;
   PlId node;
   char *text;
+  guint rewrites_before;
 } PlRemark;
+
+typedef struct
+{
+  const char *rule;
+  guint64 attempts, hits;
+  double ms;
+} PlRuleTally;
 
 typedef struct
 {
   GArray *rewrites; /* PlRewrite, in the order in which they happened */
   GArray *edits;    /* PlEdit; holds a reference to each node */
   GArray *remarks;  /* PlRemark */
+  GArray *tallies;  /* PlRuleTally, of the rules that were allowed to run */
 } PlLog;
 
 PlLog *pl_log_new (void);

@@ -4,6 +4,7 @@
 #include "core/rewrite/pl-graph-private.h"
 
 #include <glib/gi18n.h>
+#include <time.h>
 
 /* Far more rewrites than any node of the stage can cause, unless two rules undo each other. */
 #define MAX_REWRITES_FOR_ONE_NODE 1000000
@@ -12,7 +13,18 @@ typedef struct
 {
   const PlRule *rule;
   const PlOp *op;
+  PlRuleTally tally;
 } ActiveRule;
+
+/* Most attempts take less than the microsecond that g_get_monotonic_time() resolves. */
+static double
+now_in_ms (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
 
 gboolean
 pl_rule_filter_allows (const PlRuleFilter *filter, const PlPass *pass, const PlRule *rule)
@@ -31,14 +43,16 @@ rewrite_once (PlGraph *graph, const PlNode *node, GArray *rules, PlRuleFilter *f
 {
   for (guint i = 0; i < rules->len && !graph->error; i++)
     {
-      const ActiveRule *active = &g_array_index (rules, ActiveRule, i);
+      ActiveRule *active = &g_array_index (rules, ActiveRule, i);
       gboolean optional = active->rule->level != PL_REQUIRED;
       const PlNode *replacement;
       gboolean applies;
+      double start;
 
       if ((active->op && active->op != node->op) || (optional && filter->budget == 0))
         continue;
 
+      start = now_in_ms ();
       graph->rule = active->rule->name;
       graph->root = node;
       graph->scope = node->scope;
@@ -50,6 +64,9 @@ rewrite_once (PlGraph *graph, const PlNode *node, GArray *rules, PlRuleFilter *f
           filter->budget -= optional ? 1 : 0;
         }
       pl_graph_drop_drafts (graph);
+      active->tally.attempts++;
+      active->tally.hits += applies ? 1 : 0;
+      active->tally.ms += now_in_ms () - start;
       if (applies)
         return TRUE;
     }
@@ -104,7 +121,7 @@ pl_pass_run (const PlPass *pass, PlGraph *graph, PlRuleFilter *filter, PlLog *lo
 
   for (const PlRule *rule = pass->rules; rule->name; rule++)
     {
-      ActiveRule active = { rule, rule->op ? pl_op_intern (rule->op) : NULL };
+      ActiveRule active = { rule, rule->op ? pl_op_intern (rule->op) : NULL, { rule->name } };
 
       if (pl_rule_filter_allows (filter, pass, rule))
         g_array_append_val (rules, active);
@@ -118,6 +135,8 @@ pl_pass_run (const PlPass *pass, PlGraph *graph, PlRuleFilter *filter, PlLog *lo
   for (guint i = 0; i < order->len && !graph->error; i++)
     settle (graph, g_array_index (order, PlId, pass->users_first ? order->len - 1 - i : i), stack, rules,
             filter);
+  for (guint i = 0; i < rules->len; i++)
+    g_array_append_val (log->tallies, g_array_index (rules, ActiveRule, i).tally);
   if (pass->end)
     pass->end (graph->pass_state);
   graph->pass_state = NULL;
