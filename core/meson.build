@@ -5,11 +5,17 @@ records_proto = custom_target(
 )
 
 core_sources = files(
+  'diff/pl-comparison.c',
   'diff/pl-diff-align.c',
   'diff/pl-diff-rows.c',
+  'diff/pl-diff-shorten.c',
+  'diff/pl-diff-summary.c',
   'diff/pl-diff-text.c',
   'diff/pl-diff.c',
   'diff/pl-history.c',
+  'diff/pl-match-graph.c',
+  'diff/pl-match-search.c',
+  'diff/pl-match.c',
   'document/pl-channel.c',
   'document/pl-delta-apply.c',
   'document/pl-delta.c',

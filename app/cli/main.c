@@ -7,26 +7,13 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-static void
-on_activity (PlDocument *document, const char *phrase)
-{
-  pl_terminal_show_progress (phrase);
-}
-
-static void
-on_notice (PlDocument *document, const char *sentence)
-{
-  pl_terminal_report (_ ("note"), sentence);
-}
-
 static gboolean
 run_command (const PlArguments *arguments, PlOutput *output, GError **error)
 {
   g_autoptr (PlDocument) document = pl_document_new (arguments->file, arguments->options);
   PlInvocation invocation = { arguments, document, output, pl_terminal_wants_colour () };
 
-  g_signal_connect (document, "activity", G_CALLBACK (on_activity), NULL);
-  g_signal_connect (document, "notice", G_CALLBACK (on_notice), NULL);
+  pl_terminal_watch (document);
   if (!pl_document_open (document, NULL, error))
     return FALSE;
   if (arguments->compile_option && pl_document_get_kind (document) != PL_DOCUMENT_MODEL)
@@ -35,7 +22,7 @@ run_command (const PlArguments *arguments, PlOutput *output, GError **error)
           g_strdup_printf (_ ("This file is not compiled again, so options such as --%s have no effect."),
                            arguments->compile_option);
 
-      on_notice (document, sentence);
+      pl_terminal_report (_ ("note"), sentence);
     }
   return arguments->command->run (&invocation, error);
 }

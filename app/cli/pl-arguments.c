@@ -183,6 +183,8 @@ static const Option options[] = {
     N_ ("Instead of one pass, compare this stage…") },
   { FOR_COMMAND, PL_TAKES_RANGE, "to", 0, "STAGE", set_text, ARGUMENT (to),
     N_ ("…with this one") },
+  { FOR_COMMAND, PL_TAKES_REFERENCE, "reference-options", 0, "OPTIONS", set_text, ARGUMENT (reference_text),
+    N_ ("Compare with a compile under these options, such as \"-O1 --disable fuse\"") },
   { FOR_COMMAND, PL_TAKES_STAGE, "kernel", 0, "NAME", set_text, ARGUMENT (kernel),
     N_ ("Only this kernel") },
   { FOR_COMMAND, PL_TAKES_RANGE, "all", 0, NULL, set_switch, ARGUMENT (all),
@@ -280,12 +282,17 @@ read_option (PlArguments *self, char ***words, GError **error)
 static gboolean
 read_operand (PlArguments *self, const char *word, GError **error)
 {
-  if (self->file)
+  gboolean takes_two = self->file && self->command->takes & PL_TAKES_REFERENCE;
+
+  if (self->second_file)
+    return pl_fail_usage (error, _ ("“%s” takes two files at most, but “%s” follows “%s”."),
+                          self->command->name, word, self->second_file);
+  if (self->file && !takes_two)
     return pl_fail_usage (error, _ ("“%s” takes one file, but “%s” follows “%s”."), self->command->name, word,
                           self->file);
   if (self->command)
     {
-      self->file = word;
+      *(takes_two ? &self->second_file : &self->file) = word;
       return TRUE;
     }
   for (const PlCommand *command = pl_commands; command->name; command++)
@@ -293,6 +300,49 @@ read_operand (PlArguments *self, const char *word, GError **error)
       self->command = command;
   return self->command
          || pl_fail_usage (error, _ ("There is no command “%s”. See passlens-cli --help."), word);
+}
+
+/* A size that the reference binds again replaces the one that it inherited. */
+static void
+drop_overridden (GPtrArray *sizes, guint n_inherited)
+{
+  for (guint i = n_inherited; i-- > 0;)
+    for (guint k = i + 1; k < sizes->len; k++)
+      if (g_str_equal (((Pl__NamedSizes *) sizes->pdata[i])->name,
+                       ((Pl__NamedSizes *) sizes->pdata[k])->name))
+        {
+          g_ptr_array_remove_index (sizes, i);
+          break;
+        }
+}
+
+/* The reference runs on the same inputs, but how it is compiled starts from the defaults. */
+static gboolean
+read_reference_options (PlArguments *self, GError **error)
+{
+  g_autoptr (PlOptions) defaults = pl_options_new ();
+  PlArguments reference = { .command = self->command, .options = pl_options_copy (self->options) };
+  g_auto (GStrv) words = NULL;
+
+  self->reference_options = reference.options;
+  pl_options_set_choices (reference.options, defaults);
+  if (!g_shell_parse_argv (self->reference_text, NULL, &words, NULL))
+    return pl_fail_usage (error,
+                          _ ("--reference-options cannot be read. Write it as in \"-O1 --disable fuse\"."));
+  for (char **word = words; *word; word++)
+    {
+      const char *value;
+      const Option *option = (*word)[0] == '-' && (*word)[1] ? find_option (*word, &value) : NULL;
+
+      if (!option || option->section != FOR_COMPILE)
+        return pl_fail_usage (error, _ ("--reference-options takes options of the compile, not “%s”."),
+                              *word);
+      if (!read_option (&reference, &word, error))
+        return FALSE;
+    }
+  drop_overridden (reference.options->dims, self->options->dims->len);
+  drop_overridden (reference.options->shapes, self->options->shapes->len);
+  return TRUE;
 }
 
 gboolean
@@ -311,6 +361,8 @@ pl_arguments_parse (PlArguments *self, char **words, GError **error)
       else if (!(is_option ? read_option (self, &words, error) : read_operand (self, *words, error)))
         return FALSE;
     }
+  if (self->reference_text && !read_reference_options (self, error))
+    return FALSE;
   if (self->help || self->version || self->file)
     return TRUE;
   if (!self->command)
@@ -324,6 +376,7 @@ void
 pl_arguments_clear (PlArguments *self)
 {
   g_clear_pointer (&self->options, pl_options_free);
+  g_clear_pointer (&self->reference_options, pl_options_free);
 }
 
 static void
@@ -350,8 +403,11 @@ void
 pl_arguments_print_help (const PlArguments *self, PlOutput *output)
 {
   GString *out = pl_output_get_buffer (output);
+  gboolean takes_two = self->command && self->command->takes & PL_TAKES_REFERENCE;
 
-  g_string_append_printf (out, _ ("Usage: passlens-cli %s FILE [OPTION…]"),
+  g_string_append_printf (out,
+                          takes_two ? _ ("Usage: passlens-cli %s FILE [FILE2] [OPTION…]")
+                                    : _ ("Usage: passlens-cli %s FILE [OPTION…]"),
                           self->command ? self->command->name : _ ("COMMAND"));
   g_string_append_printf (out, "\n\n%s\n", _ ("FILE is an ONNX model, a snapshot or textual IR."));
   g_string_append_printf (out, "\n%s\n",

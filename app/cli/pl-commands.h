@@ -16,6 +16,7 @@ typedef enum
   PL_TAKES_RUNS = 1 << 4,
   PL_TAKES_ROLLUP = 1 << 5,
   PL_TAKES_FILE = 1 << 6,
+  PL_TAKES_REFERENCE = 1 << 7, /* a second file, or other options */
 } PlTakes;
 
 typedef struct PlCommand PlCommand;
@@ -24,9 +25,11 @@ typedef struct PlCommand PlCommand;
 typedef struct
 {
   const PlCommand *command;
-  const char *file;
+  const char *file, *second_file;
   PlOptions *options;
-  const char *compile_option; /* one that was given, which only a model can obey */
+  const char *reference_text;
+  PlOptions *reference_options; /* read from that */
+  const char *compile_option;   /* one that was given, which only a model can obey */
   gboolean help, version, json;
 
   const char *stage, *from, *to, *kernel;

@@ -2,6 +2,7 @@
 
 #include "core/pl-string.h"
 
+#include <glib/gi18n.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -66,4 +67,23 @@ pl_terminal_report (const char *kind, const char *text)
     pl_string_append_printable (g_string_append (lines, i ? LIST_ITEM : ""), items[i]);
   pl_terminal_clear_progress ();
   fprintf (stderr, "passlens-cli: %s: %s\n", kind, lines->str);
+}
+
+static void
+on_activity (PlDocument *document, const char *phrase)
+{
+  pl_terminal_show_progress (phrase);
+}
+
+static void
+on_notice (PlDocument *document, const char *sentence)
+{
+  pl_terminal_report (_ ("note"), sentence);
+}
+
+void
+pl_terminal_watch (PlDocument *document)
+{
+  g_signal_connect (document, "activity", G_CALLBACK (on_activity), NULL);
+  g_signal_connect (document, "notice", G_CALLBACK (on_notice), NULL);
 }

@@ -1,7 +1,7 @@
 /* Messages and the progress line, on standard error. */
 #pragma once
 
-#include <glib.h>
+#include "core/document/pl-document.h"
 
 gboolean pl_terminal_wants_colour (void);
 /* Replaces the progress line; only a terminal has one. */
@@ -9,3 +9,5 @@ void pl_terminal_show_progress (const char *phrase);
 void pl_terminal_clear_progress (void);
 /* Prints “passlens-cli: @kind: @text” on one line, but for the items of a bulleted list. */
 void pl_terminal_report (const char *kind, const char *text);
+/* Shows its activity as progress, and its notices as notes. */
+void pl_terminal_watch (PlDocument *document);

@@ -10,11 +10,6 @@
 #define GAP 8
 #define RULE_DIGITS 19
 
-/* In characters. Where a change would fall off the end of its line, some of what precedes it is left out. */
-#define MIN_SHOWN_CHANGE 8
-#define KEPT_HEAD 16
-#define KEPT_CONTEXT 10
-
 struct _PlDiffLine
 {
   GtkWidget parent_instance;
@@ -22,6 +17,7 @@ struct _PlDiffLine
   GtkWidget *before_mark, *before, *after_mark, *after, *rule, *fold;
   PlDiffRow row; /* its pointers are not followed after binding */
   guint position;
+  gboolean has_rules;
 };
 
 G_DEFINE_FINAL_TYPE (PlDiffLine, pl_diff_line, GTK_TYPE_WIDGET)
@@ -43,100 +39,75 @@ add_attribute (PangoAttrList *attributes, PangoAttribute *attribute, PlSpan span
 }
 
 void
-pl_label_set_diff_text (GtkLabel *label, const char *text, PlSpan span, gboolean is_after)
+pl_label_set_diff_text (GtkLabel *label, const PlDiffText *text, PlSide side)
 {
-  const GdkRGBA *color = is_after ? &added_color : &removed_color;
+  const GdkRGBA *color = side == PL_AFTER ? &added_color : &removed_color;
   g_autoptr (PangoAttrList) attributes = NULL;
 
-  pl_label_set_code (label, text);
-  if (span.start >= span.end)
+  pl_label_set_code (label, text->text->str);
+  if (text->n_spans == 0)
     return;
   attributes = pango_attr_list_copy (gtk_label_get_attributes (label));
-  add_attribute (attributes,
-                 pango_attr_background_new ((guint16) (color->red * 0xffff),
-                                            (guint16) (color->green * 0xffff),
-                                            (guint16) (color->blue * 0xffff)),
-                 span);
-  add_attribute (attributes, pango_attr_background_alpha_new (0x4800), span);
-  add_attribute (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE), span);
+  for (guint i = 0; i < text->n_spans; i++)
+    {
+      add_attribute (attributes,
+                     pango_attr_background_new ((guint16) (color->red * 0xffff),
+                                                (guint16) (color->green * 0xffff),
+                                                (guint16) (color->blue * 0xffff)),
+                     text->spans[i]);
+      add_attribute (attributes, pango_attr_background_alpha_new (0x4800), text->spans[i]);
+      add_attribute (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE), text->spans[i]);
+    }
   gtk_label_set_attributes (label, attributes);
 }
 
-static guint
-find_character_start (const GString *text, guint offset)
+static int
+get_side_width (PlDiffLine *self, int width)
 {
-  while (offset > 0 && ((guchar) text->str[offset] & 0xc0) == 0x80)
-    offset--;
-  return offset;
+  int rule_width = MIN (width / 6, RULE_DIGITS * pl_widget_get_digit_width (GTK_WIDGET (self)));
+
+  return (width - (self->has_rules ? rule_width : 0)) / 2;
 }
 
-/* The two lines agree up to @change. */
-static void
-bring_change_forward (GString *text, guint change, PlSpan *span)
+static int
+get_indent (const PlDiffSide *side)
 {
-  guint start = find_character_start (text, KEPT_HEAD),
-        end = find_character_start (text, change - KEPT_CONTEXT);
-  guint saved = end - start - (guint) strlen ("…");
-
-  g_string_erase (text, start, end - start);
-  g_string_insert (text, start, "…");
-  if (span->start < span->end)
-    *span = (PlSpan) { span->start - saved, span->end - saved };
+  return MARK_WIDTH + MIN (side->depth, MAX_DEPTH) * INDENT;
 }
 
 static void
-show_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, const GString *text, PlSpan span,
-           gboolean is_after)
+show_side (PlDiffLine *self, PlSide side, PlDiffText *text, int width)
 {
   static const char *const marks[PL_N_CHANGE_KINDS] = {
     [PL_CHANGE_ADDED] = "+", [PL_CHANGE_REMOVED] = "−", [PL_CHANGE_CHANGED] = "~"
   };
+  const PlDiffSide *shown = side == PL_AFTER ? &self->row.after : &self->row.before;
+  GtkWidget *label = side == PL_AFTER ? self->after : self->before;
+  int room = get_side_width (self, width) - get_indent (shown) - GAP;
 
-  pl_label_set_printable (GTK_LABEL (mark), side->node ? marks[side->change] : NULL);
-  pl_label_set_diff_text (GTK_LABEL (label), text->str, span, is_after);
-}
-
-static int
-get_side_width (GtkWidget *widget, int width)
-{
-  return (width - MIN (width / 6, RULE_DIGITS * pl_widget_get_digit_width (widget))) / 2;
-}
-
-static gboolean
-falls_off (PlDiffLine *self, guint change)
-{
-  GtkWidget *view = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_STACK);
-  int side = get_side_width (GTK_WIDGET (self), view ? gtk_widget_get_width (view) : 0);
-  int room = side - MARK_WIDTH - GAP - MIN (self->row.after.depth, MAX_DEPTH) * INDENT;
-
-  return change > KEPT_HEAD + KEPT_CONTEXT + MIN_SHOWN_CHANGE
-         && (double) (change + MIN_SHOWN_CHANGE) * pl_widget_get_digit_width (self->after) > room;
+  /* The label's own ellipsis takes the place of the last character that fits. */
+  pl_diff_text_shorten (text, (guint) MAX (room / MAX (pl_widget_get_digit_width (label), 1) - 2, 0));
+  pl_label_set_printable (GTK_LABEL (side == PL_AFTER ? self->after_mark : self->before_mark),
+                          shown->node ? marks[shown->change] : NULL);
+  pl_label_set_diff_text (GTK_LABEL (label), text, side);
 }
 
 void
-pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position)
+pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position, int width)
 {
-  g_autoptr (GString) before = g_string_new (NULL), after = g_string_new (NULL);
   g_autofree char *fold = NULL;
-  PlSpan spans[2] = { 0 };
-  guint change;
+  PlDiffText texts[2];
 
   self->row = pl_diff_get_row (diff, position);
   self->position = position;
+  self->has_rules = pl_diff_has_rules (diff);
   if (self->row.n_folded)
     fold = g_strdup_printf (ngettext ("⋯ %'u unchanged line", "⋯ %'u unchanged lines", self->row.n_folded),
                             self->row.n_folded);
-  else
-    pl_diff_print_row (diff, &self->row, before, after, spans);
-
-  change = MAX (spans[0].start, spans[1].start);
-  if (falls_off (self, change) && change <= MIN (before->len, after->len))
-    {
-      bring_change_forward (before, change, &spans[0]);
-      bring_change_forward (after, change, &spans[1]);
-    }
-  show_side (self->before_mark, self->before, &self->row.before, before, spans[0], FALSE);
-  show_side (self->after_mark, self->after, &self->row.after, after, spans[1], TRUE);
+  pl_diff_print_row (diff, &self->row, texts);
+  show_side (self, PL_BEFORE, &texts[PL_BEFORE], width);
+  show_side (self, PL_AFTER, &texts[PL_AFTER], width);
+  pl_diff_texts_clear (texts);
   pl_label_set_printable (GTK_LABEL (self->rule), pl_diff_row_get_rule (&self->row));
   pl_label_set_printable (GTK_LABEL (self->fold), fold);
   pl_widget_set_css_class (GTK_WIDGET (self), "folded", fold != NULL);
@@ -151,6 +122,9 @@ pl_diff_line_show_titles (PlDiffLine *self, const char *before, const char *afte
   pl_label_set_printable (GTK_LABEL (self->before), before);
   pl_label_set_printable (GTK_LABEL (self->after), after);
   pl_label_set_printable (GTK_LABEL (self->rule), rule);
+  self->has_rules = rule != NULL;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
@@ -163,7 +137,7 @@ pl_diff_line_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
 static void
 allocate_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, int x, int width, int height)
 {
-  int indent = MARK_WIDTH + MIN (side->depth, MAX_DEPTH) * INDENT;
+  int indent = get_indent (side);
 
   pl_widget_allocate_column (mark, x, MARK_WIDTH, height);
   pl_widget_allocate_column (label, x + indent, width - indent - GAP, height);
@@ -173,7 +147,7 @@ static void
 pl_diff_line_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   PlDiffLine *self = PL_DIFF_LINE (widget);
-  int side = get_side_width (widget, width);
+  int side = get_side_width (self, width);
 
   allocate_side (self->before_mark, self->before, &self->row.before, 0, side, height);
   allocate_side (self->after_mark, self->after, &self->row.after, side, side, height);
@@ -198,7 +172,7 @@ static void
 pl_diff_line_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   PlDiffLine *self = PL_DIFF_LINE (widget);
-  float side = (float) get_side_width (widget, gtk_widget_get_width (widget));
+  float side = (float) get_side_width (self, gtk_widget_get_width (widget));
   float height = (float) gtk_widget_get_height (widget);
 
   if (!self->row.n_folded)

@@ -1,6 +1,8 @@
 #include "app/diff/pl-diff-view.h"
 
+#include "app/diff/pl-diff-bar.h"
 #include "app/diff/pl-diff-line.h"
+#include "app/session/pl-session-compare.h"
 #include "app/widgets/pl-format.h"
 #include "app/widgets/pl-row-list.h"
 #include "app/widgets/pl-widgets.h"
@@ -11,13 +13,17 @@ struct _PlDiffView
 {
   AdwBin parent_instance;
 
+  PlDiffBar *bar;
   GtkStack *stack;
+  AdwStatusPage *unchanged;
   PlDiffLine *titles;
   PlRowList *list;
-  GtkLabel *counts, *rule, *before, *after;
+  GtkLabel *rule, *before, *after;
 
   PlSession *session;
   gboolean is_selecting;
+  int width; /* that the lines were shortened for */
+  guint refit_source;
 };
 
 G_DEFINE_FINAL_TYPE (PlDiffView, pl_diff_view, ADW_TYPE_BIN)
@@ -40,17 +46,33 @@ static void
 bind_line (GtkWidget *line, guint position, gpointer data)
 {
   if (get_diff (data))
-    pl_diff_line_show (PL_DIFF_LINE (line), get_diff (data), position);
+    pl_diff_line_show (PL_DIFF_LINE (line), get_diff (data), position, PL_DIFF_VIEW (data)->width);
 }
 
 static void
-show_full_line (GtkLabel *label, const char *prefix, GString *text, PlSpan span, gboolean is_after)
+show_full_line (GtkLabel *label, const char *prefix, PlDiffText *text, PlSide side)
 {
   guint shift = (guint) strlen (prefix);
 
-  if (text->len)
-    g_string_prepend (text, prefix);
-  pl_label_set_diff_text (label, text->str, (PlSpan) { span.start + shift, span.end + shift }, is_after);
+  if (text->text->len)
+    g_string_prepend (text->text, prefix);
+  for (guint i = 0; i < text->n_spans; i++)
+    text->spans[i] = (PlSpan) { text->spans[i].start + shift, text->spans[i].end + shift };
+  pl_label_set_diff_text (label, text, side);
+}
+
+static void
+show_rule (PlDiffView *self, const char *rule, gboolean is_change)
+{
+  const char *description =
+      rule ? pl_document_describe_rule (pl_session_get_document (self->session), rule) : NULL;
+  g_autofree char *explanation =
+      description && *description ? g_strdup_printf (_ ("%s: %s"), rule, description) : g_strdup (rule);
+  const char *hint =
+      is_change ? _ ("No rule accounts for this difference.") : _ ("Select a change to see it in full.");
+
+  pl_label_set_printable (self->rule, explanation ? explanation : hint);
+  pl_widget_set_css_class (GTK_WIDGET (self->rule), "dim-label", !rule);
 }
 
 /* The footer has room for the whole of the selected row. */
@@ -58,29 +80,18 @@ static void
 update_footer (PlDiffView *self)
 {
   guint position = pl_row_list_get_selected (self->list);
-  g_autoptr (GString) before = g_string_new (NULL), after = g_string_new (NULL);
-  g_autofree char *explanation = NULL;
-  PlDiffRow row = { 0 };
-  PlSpan spans[2] = { 0 };
-  const char *rule, *description;
+  PlDiffRow row =
+      position == PL_POSITION_NONE ? (PlDiffRow) { 0 } : pl_diff_get_row (get_diff (self), position);
+  gboolean is_change = row.before.change != PL_CHANGE_NONE || row.after.change != PL_CHANGE_NONE;
+  PlDiffText texts[2];
 
-  if (position != PL_POSITION_NONE)
-    row = pl_diff_get_row (get_diff (self), position);
-  if (row.before.node || row.after.node)
-    pl_diff_print_row (get_diff (self), &row, before, after, spans);
-  rule = pl_diff_row_get_rule (&row);
-  description = rule ? pl_document_describe_rule (pl_session_get_document (self->session), rule) : NULL;
-  if (description && *description)
-    explanation = g_strdup_printf (_ ("%s: %s"), rule, description);
-
-  pl_label_set_printable (self->rule, explanation ? explanation
-                                      : rule      ? rule
-                                                  : _ ("Select a change to see its rule."));
-  pl_widget_set_css_class (GTK_WIDGET (self->rule), "dim-label", !rule);
-  if (!rule)
-    g_string_truncate (after, 0);
-  show_full_line (self->before, rule ? "− " : "  ", before, spans[0], FALSE);
-  show_full_line (self->after, "+ ", after, spans[1], TRUE);
+  pl_diff_print_row (get_diff (self), &row, texts);
+  if (!is_change)
+    g_string_truncate (texts[PL_BEFORE].text, 0);
+  show_rule (self, pl_diff_row_get_rule (&row), is_change);
+  show_full_line (self->before, "− ", &texts[PL_BEFORE], PL_BEFORE);
+  show_full_line (self->after, is_change ? "+ " : "  ", &texts[PL_AFTER], PL_AFTER);
+  pl_diff_texts_clear (texts);
 }
 
 /* PL_POSITION_NONE if the node is not there, or is folded away. */
@@ -103,25 +114,40 @@ show_rows (PlDiffView *self)
   update_footer (self);
 }
 
-/* Returns how many changes there are. */
-static guint
+static char *
+make_title (PlDiffView *self, PlDiff *diff, PlSide side)
+{
+  const PlReference *reference = pl_session_get_reference (self->session);
+  PlDocument *document = pl_session_get_document (self->session);
+  const PlLoadedStage *after = pl_diff_get_after (diff),
+                      *stage = side == PL_AFTER ? after : pl_diff_get_before (diff);
+  g_autofree char *compile = NULL;
+
+  if (!stage)
+    return g_strdup (_ ("Nothing yet"));
+  if (reference->kind == PL_REFERENCE_PREVIOUS && side == PL_BEFORE)
+    return g_strdup_printf (_ ("Before %s"), after->pass->name);
+  if (reference->kind == PL_REFERENCE_FILE)
+    compile = pl_format_file_name (side == PL_AFTER ? pl_document_get_path (document) : reference->path);
+  else if (reference->kind == PL_REFERENCE_OPTIONS)
+    compile = pl_format_options (side == PL_AFTER ? pl_document_get_options (document) : reference->options);
+  /* Translators: the name of a file or options, and of a pass. */
+  return compile ? g_strdup_printf (_ ("%s, after %s"), compile, stage->pass->name)
+                 : g_strdup_printf (_ ("After %s"), stage->pass->name);
+}
+
+static void
 show_headings (PlDiffView *self, PlDiff *diff)
 {
-  PlLoadedStage *before = pl_diff_get_before (diff);
-  g_autofree char *left =
-      before ? g_strdup_printf (_ ("Before %s"), pl_diff_get_after (diff)->pass->name) : NULL;
-  g_autofree char *right = g_strdup_printf (_ ("After %s"), pl_diff_get_after (diff)->pass->name);
-  g_autofree char *counts = NULL;
-  guint added, removed, changed;
+  g_autofree char *left = make_title (self, diff, PL_BEFORE), *right = make_title (self, diff, PL_AFTER);
+  const char *explanation = _ ("The two stages are the same.");
 
-  pl_diff_get_changes (diff, PL_CHANGE_ADDED, &added);
-  pl_diff_get_changes (diff, PL_CHANGE_REMOVED, &removed);
-  pl_diff_get_changes (diff, PL_CHANGE_CHANGED, &changed);
-  /* Translators: counts of nodes, each after the sign that marks such rows. */
-  counts = g_strdup_printf (_ ("+ added: %'u   − removed: %'u   ~ changed: %'u"), added, removed, changed);
-  gtk_label_set_text (self->counts, counts);
-  pl_diff_line_show_titles (self->titles, left ? left : _ ("Nothing yet"), right, _ ("Rule"));
-  return added + removed + changed;
+  if (pl_diff_is_matched (diff))
+    explanation = _ ("At this stage the two are the same, apart from names and numbering.");
+  else if (pl_session_get_reference (self->session)->kind == PL_REFERENCE_PREVIOUS)
+    explanation = _ ("This pass found nothing to do here.");
+  adw_status_page_set_description (self->unchanged, explanation);
+  pl_diff_line_show_titles (self->titles, left, right, pl_diff_has_rules (diff) ? _ ("Rule") : NULL);
 }
 
 static void
@@ -133,7 +159,10 @@ diff_changed (PlDiffView *self)
   const char *page = "waiting";
 
   if (get_diff (self))
-    page = show_headings (self, get_diff (self)) ? "rows" : "unchanged";
+    {
+      show_headings (self, get_diff (self));
+      page = pl_diff_count_changes (get_diff (self)) ? "rows" : "unchanged";
+    }
   gtk_stack_set_visible_child_name (self->stack, page);
   show_rows (self);
 
@@ -164,7 +193,10 @@ line_selected (PlDiffView *self, guint position)
   const PlNode *node = row.after.node ? row.after.node : row.before.node;
 
   self->is_selecting = TRUE;
-  if (node && is_current (self))
+  /* What only the other compile has is nothing that the other views could show. */
+  if (node && is_current (self) && !row.after.node && pl_diff_is_matched (get_diff (self)))
+    pl_session_select_row (self->session, PL_ROW_NONE);
+  else if (node && is_current (self))
     pl_session_select_node (self->session, node->id);
   self->is_selecting = FALSE;
   update_footer (self);
@@ -188,6 +220,24 @@ toggle_action (GtkWidget *widget, const char *name, GVariant *position)
   line_activated (PL_DIFF_VIEW (widget), g_variant_get_uint32 (position));
 }
 
+static void
+go_to (PlDiffView *self, guint position)
+{
+  if (position == G_MAXUINT)
+    return;
+  pl_row_list_set_selected (self->list, position);
+  pl_row_list_reveal (self->list, position);
+  line_selected (self, position);
+}
+
+static void
+op_chosen (PlDiffView *self, const PlOp *op)
+{
+  if (get_diff (self))
+    go_to (self, pl_diff_find_op (get_diff (self), pl_row_list_get_selected (self->list), op));
+  gtk_widget_grab_focus (GTK_WIDGET (self->list));
+}
+
 void
 pl_diff_view_go_to_change (PlDiffView *self, gboolean forwards)
 {
@@ -198,11 +248,7 @@ pl_diff_view_go_to_change (PlDiffView *self, gboolean forwards)
   position = pl_diff_find_change (get_diff (self), pl_row_list_get_selected (self->list), forwards);
   if (position == G_MAXUINT)
     position = pl_diff_find_change (get_diff (self), G_MAXUINT, forwards);
-  if (position == G_MAXUINT)
-    return;
-  pl_row_list_set_selected (self->list, position);
-  pl_row_list_reveal (self->list, position);
-  line_selected (self, position);
+  go_to (self, position);
 }
 
 void
@@ -218,8 +264,30 @@ void
 pl_diff_view_set_session (PlDiffView *self, PlSession *session)
 {
   self->session = g_object_ref (session);
+  pl_diff_bar_set_session (self->bar, session);
   pl_session_watch (session, "diff-changed", diff_changed, self);
   pl_session_watch (session, "selection-changed", selection_changed, self);
+}
+
+static void
+refit (gpointer data)
+{
+  PlDiffView *self = data;
+
+  self->refit_source = 0;
+  self->width = gtk_widget_get_width (GTK_WIDGET (self));
+  pl_row_list_refresh (self->list);
+}
+
+/* Labels must not change in the middle of a frame, so the lines follow a new width just after it. */
+static void
+pl_diff_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  PlDiffView *self = PL_DIFF_VIEW (widget);
+
+  if (self->width != gtk_widget_get_width (widget) && !self->refit_source)
+    self->refit_source = g_idle_add_once (refit, self);
+  GTK_WIDGET_CLASS (pl_diff_view_parent_class)->snapshot (widget, snapshot);
 }
 
 static gboolean
@@ -231,6 +299,7 @@ pl_diff_view_grab_focus (GtkWidget *widget)
 static void
 pl_diff_view_dispose (GObject *object)
 {
+  g_clear_handle_id (&PL_DIFF_VIEW (object)->refit_source, g_source_remove);
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_DIFF_VIEW);
   g_clear_object (&PL_DIFF_VIEW (object)->session);
@@ -243,20 +312,24 @@ pl_diff_view_class_init (PlDiffViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pl_diff_view_dispose;
+  widget_class->snapshot = pl_diff_view_snapshot;
   widget_class->grab_focus = pl_diff_view_grab_focus;
 
+  g_type_ensure (PL_TYPE_DIFF_BAR);
   g_type_ensure (PL_TYPE_DIFF_LINE);
   g_type_ensure (PL_TYPE_ROW_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/diff/pl-diff-view.ui");
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, stack);
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, titles);
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, list);
-  gtk_widget_class_bind_template_child (widget_class, PlDiffView, counts);
+  gtk_widget_class_bind_template_child (widget_class, PlDiffView, bar);
+  gtk_widget_class_bind_template_child (widget_class, PlDiffView, unchanged);
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, rule);
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, before);
   gtk_widget_class_bind_template_child (widget_class, PlDiffView, after);
   gtk_widget_class_bind_template_callback (widget_class, line_selected);
   gtk_widget_class_bind_template_callback (widget_class, line_activated);
+  gtk_widget_class_bind_template_callback (widget_class, op_chosen);
   gtk_widget_class_install_action (widget_class, "line.toggle", "u", toggle_action);
 }
 

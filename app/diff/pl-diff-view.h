@@ -1,4 +1,4 @@
-/* What the present pass changed, side by side. */
+/* The present stage beside the one that it is compared with. */
 #pragma once
 
 #include "app/session/pl-session.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/session/pl-session-compare-private.h"
 #include "app/session/pl-session-steps-private.h"
 #include "app/session/pl-session.h"
 
@@ -35,6 +36,7 @@ struct _PlSession
   PlTree *tree;
   PlHeat *heat;
   PlDiff *diff;
+  PlComparing comparing;
   gboolean has_chosen_inputs;
 
   PlOpening opening;
@@ -58,7 +60,7 @@ struct _PlSession
   GArray *trails[2];   /* of PlPlace: backwards, forwards */
 
   char *kernel;
-  gboolean is_tree_stale, is_diff_stale; /* they are of the right stage, but of another kernel */
+  gboolean is_tree_stale, is_diff_stale; /* they are of the right stage, but of another kernel or reference */
   PlTracing tracing;
   PlSurveying surveying;
 };

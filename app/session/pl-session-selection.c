@@ -12,7 +12,8 @@ get_stage (PlSession *self)
 static PlLoadedStage *
 get_stage_before (PlSession *self)
 {
-  if (!self->diff || pl_diff_get_after (self->diff)->index != get_stage (self)->index)
+  if (!self->diff || pl_diff_is_matched (self->diff)
+      || pl_diff_get_after (self->diff)->index != get_stage (self)->index)
     return NULL;
   return pl_diff_get_before (self->diff);
 }

@@ -116,11 +116,10 @@ diff_loaded (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (Job) job = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (PlDiff) diff = pl_document_load_diff_finish (PL_DOCUMENT (source), result, &error);
-
+  g_autoptr (PlDiff) diff = NULL;
   PlSession *self = job->session;
 
-  if (PL_DOCUMENT (source) != self->document)
+  if (!pl_session_receive_diff (self, source, result, &diff, &error))
     return;
   self->is_loading_diff = FALSE;
   if (diff && (job->stage != get_shown_stage (self) || self->is_diff_stale))
@@ -134,6 +133,8 @@ diff_loaded (GObject *source, GAsyncResult *result, gpointer data)
   g_signal_emit_by_name (self, "diff-changed");
   if (error)
     pl_session_report (self, error);
+  if (self->is_diff_stale)
+    load_diff (self);
 }
 
 static void
@@ -150,9 +151,15 @@ load_diff (PlSession *self)
 
   self->is_loading_diff = TRUE;
   self->is_diff_stale = FALSE;
-  pl_document_load_kernel_diff_async (
-      self->document, (int) stage - 1, stage, pl_session_get_shown_kernel (self) ? self->kernel : NULL,
-      self->cancellable, diff_loaded, job_new (self, stage, _ ("comparing the stages")));
+  pl_session_request_diff (self, stage, pl_session_get_shown_kernel (self) ? self->kernel : NULL, diff_loaded,
+                           job_new (self, stage, _ ("comparing the stages")));
+}
+
+void
+pl_session_reload_diff (PlSession *self)
+{
+  self->is_diff_stale = TRUE;
+  load_diff (self);
 }
 
 static void
@@ -410,6 +417,7 @@ pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree
 
   cancel_jobs (self);
   self->document = document;
+  pl_session_carry_reference (self, is_same_file);
   self->tree = tree;
   self->wanted = get_shown_stage (self);
   self->failed_pass = failed_pass;

@@ -107,6 +107,7 @@ pl_session_finalize (GObject *object)
   g_free (self->kernel);
   g_clear_pointer (&self->heat, pl_heat_free);
   g_clear_pointer (&self->diff, pl_diff_free);
+  pl_comparing_clear (&self->comparing);
   g_clear_pointer (&self->tree, pl_tree_unref);
   g_clear_pointer (&self->anchor_tree, pl_tree_unref);
   g_clear_object (&self->document);
@@ -131,6 +132,7 @@ pl_session_class_init (PlSessionClass *klass)
     { "passes-changed" },
     { "stage-changed" },
     { "diff-changed" },
+    { "reference-changed" },
     { "results-changed" },
     { "kernel-changed" },
     { "trace-changed" },

@@ -5,7 +5,9 @@
     <file alias="style-dark.css">window/style-dark.css</file>
     <file alias="gtk/help-overlay.ui">window/help-overlay.ui</file>
     <file>details/pl-details.ui</file>
+    <file>diff/pl-diff-bar.ui</file>
     <file>diff/pl-diff-line.ui</file>
+    <file>diff/pl-options-dialog.ui</file>
     <file>diff/pl-diff-view.ui</file>
     <file>inputs/pl-file-row.ui</file>
     <file>inputs/pl-inputs-form.ui</file>

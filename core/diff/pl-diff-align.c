@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  const PlLoadedStage *stage;
+  PlSide side;
   PlStructure *structure;
   GArray *lines;  /* PlDiffSide */
   guint *line_of; /* by node index */
@@ -23,7 +23,7 @@ add_line (Listing *self, const PlDiff *diff, const Visit *visit)
   PlDiffSide line = { .node = self->structure->nodes[visit->index],
                       .depth = (guint8) MIN (visit->depth, MAX_INDENT) };
 
-  if (!pl_diff_covers (diff, self->stage, line.node))
+  if (!pl_diff_covers (diff, self->side, line.node))
     return;
   self->line_of[visit->index] = self->lines->len;
   g_array_append_val (self->lines, line);
@@ -71,14 +71,14 @@ waits_for_user (const PlStructure *structure, guint index)
 }
 
 static void
-listing_init (Listing *self, const PlDiff *diff, const PlLoadedStage *stage, const PlStage *nodes)
+listing_init (Listing *self, const PlDiff *diff, PlSide side, const PlStage *nodes)
 {
   PlStructure *structure = pl_structure_new (nodes);
   g_autofree guint8 *seen = g_new0 (guint8, structure->n_nodes + 1);
   g_autofree Visit *stack = g_new (Visit, structure->n_nodes + 1);
 
   *self =
-      (Listing) { stage, structure, g_array_sized_new (FALSE, FALSE, sizeof (PlDiffSide), structure->n_nodes),
+      (Listing) { side, structure, g_array_sized_new (FALSE, FALSE, sizeof (PlDiffSide), structure->n_nodes),
                   pl_indices_new (structure->n_nodes) };
   for (guint i = 0; i < structure->n_nodes; i++)
     if (!seen[i] && !waits_for_user (structure, i))
@@ -116,7 +116,7 @@ mark_changes (Listing *self, const PlDiff *diff, PlChangeKind kind)
     {
       const PlChange *change = &g_array_index (diff->changes[kind], PlChange, i);
       PlDiffSide *line =
-          line_at (self, find_line (self, (change->after ? change->after : change->before)->id));
+          line_at (self, find_line (self, (self->side == PL_AFTER ? change->after : change->before)->id));
 
       line->change = kind;
       line->rule = change->rule;
@@ -129,9 +129,9 @@ is_named_kernel (const PlNode *node)
   return node->label && pl_node_is (node, "Kernel");
 }
 
-/* For each line after, its line before: the same id, or between levels, the kernel of the same name. */
+/* For each line after, its line before: the same node, or between levels, the kernel of the same name. */
 static guint *
-pair_lines (const Listing *before, const Listing *after, guint8 *paired)
+pair_lines (const PlDiff *diff, const Listing *before, const Listing *after, guint8 *paired)
 {
   g_autoptr (GHashTable) kernels = g_hash_table_new (g_str_hash, g_str_equal);
   guint *partners = pl_indices_new (after->lines->len);
@@ -145,7 +145,7 @@ pair_lines (const Listing *before, const Listing *after, guint8 *paired)
       gpointer namesake;
 
       if (line->change != PL_CHANGE_ADDED)
-        partners[i] = find_line (before, line->node->id);
+        partners[i] = find_line (before, pl_diff_translate (diff, PL_AFTER, line->node->id));
       else if (is_named_kernel (line->node)
                && g_hash_table_steal_extended (kernels, line->node->label, NULL, &namesake))
         partners[i] = GPOINTER_TO_UINT (namesake);
@@ -155,14 +155,24 @@ pair_lines (const Listing *before, const Listing *after, guint8 *paired)
   return partners;
 }
 
-/* The order is that of the later stage. What was removed follows the line that it followed before, beside
- * whatever was added there. So a node that only moved is no change, and no search is needed. */
+static gboolean
+are_related (const PlDiff *diff, const PlNode *removed, const PlNode *added)
+{
+  gint64 left = pl_origins_first (diff->before->origins, removed->origin);
+  gint64 right = pl_origins_first (diff->after->origins, added->origin);
+
+  return removed->op == added->op && left >= 0 && right >= 0
+         && g_str_equal (diff->before->model->sources[left]->name, diff->after->model->sources[right]->name);
+}
+
+/* The order is that of the later stage. What was removed follows the line that it followed before, and
+ * precedes what was added there. So a node that only moved is no change, and no search is needed. */
 static GArray *
-merge (const Listing *before, const Listing *after)
+merge (const PlDiff *diff, const Listing *before, const Listing *after)
 {
   GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (PlDiffRow), after->lines->len);
   g_autofree guint8 *paired = g_new0 (guint8, before->lines->len + 1);
-  g_autofree guint *partners = pair_lines (before, after, paired);
+  g_autofree guint *partners = pair_lines (diff, before, after, paired);
   guint left = 0, right = 0;
 
   for (;;)
@@ -175,6 +185,8 @@ merge (const Listing *before, const Listing *after)
         return rows;
       if (!removed && !added)
         left = partners[right];
+      if (removed && added)
+        added = are_related (diff, line_at (before, left)->node, line_at (after, right)->node);
       if (removed || !added)
         row.before = *line_at (before, left++);
       if (added || !removed)
@@ -189,11 +201,11 @@ pl_diff_align (const PlDiff *self)
   g_autoptr (PlStage) nothing = pl_stage_new ();
   g_auto (Listing) before, after;
 
-  listing_init (&before, self, self->before, self->before ? self->before->nodes : nothing);
-  listing_init (&after, self, self->after, self->after->nodes);
+  listing_init (&before, self, PL_BEFORE, self->before ? self->before->nodes : nothing);
+  listing_init (&after, self, PL_AFTER, self->after->nodes);
   mark_changes (&before, self, PL_CHANGE_REMOVED);
   mark_changes (&before, self, PL_CHANGE_CHANGED);
   mark_changes (&after, self, PL_CHANGE_ADDED);
   mark_changes (&after, self, PL_CHANGE_CHANGED);
-  return merge (&before, &after);
+  return merge (self, &before, &after);
 }

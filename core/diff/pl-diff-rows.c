@@ -124,7 +124,7 @@ pl_diff_find (PlDiff *self, PlId id)
       {
         const PlDiffRow *row = aligned_row (self, entries[position].row + i);
 
-        if ((row->before.node && row->before.node->id == id)
+        if ((!self->match && row->before.node && row->before.node->id == id)
             || (row->after.node && row->after.node->id == id))
           return position;
       }
@@ -148,5 +148,21 @@ pl_diff_find_change (PlDiff *self, guint position, gboolean forwards)
   for (position = (forwards ? position : MIN (position, n_rows)) + step; position < n_rows; position += step)
     if (starts_run (self, position))
       return position;
+  return G_MAXUINT;
+}
+
+guint
+pl_diff_find_op (PlDiff *self, guint position, const PlOp *op)
+{
+  guint n_rows = pl_diff_get_n_rows (self);
+
+  for (guint step = 0; step < n_rows; step++)
+    {
+      guint next = (position + 1 + step) % n_rows;
+      PlDiffRow row = pl_diff_get_row (self, next);
+
+      if (is_change (&row) && (row.after.node ? row.after.node : row.before.node)->op == op)
+        return next;
+    }
   return G_MAXUINT;
 }

@@ -2,12 +2,29 @@
 #include "core/diff/pl-diff-private.h"
 
 gboolean
-pl_diff_covers (const PlDiff *self, const PlLoadedStage *stage, const PlNode *node)
+pl_diff_covers (const PlDiff *self, PlSide side, const PlNode *node)
 {
-  const PlNode *kernel =
-      self->kernel && !pl_node_is (node, "Call") ? pl_loaded_stage_get_kernel (stage, node) : NULL;
+  const char *name = self->kernels[side];
+  const PlLoadedStage *stage = side == PL_AFTER ? self->after : self->before;
+  const PlNode *kernel = name && !pl_node_is (node, "Call") ? pl_loaded_stage_get_kernel (stage, node) : NULL;
 
-  return !self->kernel || (kernel && g_str_equal (kernel->label, self->kernel));
+  return !name || (kernel && g_str_equal (kernel->label, name));
+}
+
+PlId
+pl_diff_translate (const PlDiff *self, PlSide side, PlId id)
+{
+  const PlNode *partner = self->match ? pl_match_get_partner (self->match, side, id) : NULL;
+
+  if (!self->match)
+    return id;
+  return partner ? partner->id : PL_ID_NONE;
+}
+
+static gboolean
+differ (const PlDiff *self, const PlNode *before, const PlNode *after)
+{
+  return self->match ? pl_match_is_changed (self->match, after->id) : !pl_node_equal (before, after);
 }
 
 /* A node that moves into or out of the one kernel being compared comes or goes. */
@@ -15,10 +32,10 @@ static void
 note_difference (const PlNode *before, const PlNode *after, gpointer data)
 {
   PlDiff *self = data;
-  PlChange change = { before && pl_diff_covers (self, self->before, before) ? before : NULL,
-                      after && pl_diff_covers (self, self->after, after) ? after : NULL };
+  PlChange change = { before && pl_diff_covers (self, PL_BEFORE, before) ? before : NULL,
+                      after && pl_diff_covers (self, PL_AFTER, after) ? after : NULL };
 
-  if (change.before && change.after && !pl_node_equal (before, after))
+  if (change.before && change.after && differ (self, before, after))
     g_array_append_val (self->changes[PL_CHANGE_CHANGED], change);
   else if (!change.before != !change.after)
     g_array_append_val (self->changes[change.after ? PL_CHANGE_ADDED : PL_CHANGE_REMOVED], change);
@@ -131,21 +148,85 @@ find_rules (PlDiff *self, PlDocument *document, GCancellable *cancellable, GErro
 static gboolean
 has_kernel (const PlDiff *self, GError **error)
 {
-  return !self->kernel || (self->before && pl_loaded_stage_find_kernel (self->before, self->kernel, NULL))
-         || pl_loaded_stage_find_kernel (self->after, self->kernel, error);
+  return !self->kernels[PL_AFTER]
+         || (self->before && pl_loaded_stage_find_kernel (self->before, self->kernels[PL_BEFORE], NULL))
+         || pl_loaded_stage_find_kernel (self->after, self->kernels[PL_AFTER], error);
+}
+
+static PlDiff *
+allocate (const char *kernel)
+{
+  PlDiff *self = g_new0 (PlDiff, 1);
+
+  self->kernels[PL_BEFORE] = g_strdup (kernel);
+  self->kernels[PL_AFTER] = g_strdup (kernel);
+  self->rule_names = g_string_chunk_new (256);
+  for (guint kind = 0; kind < PL_N_CHANGE_KINDS; kind++)
+    self->changes[kind] = g_array_new (FALSE, FALSE, sizeof (PlChange));
+  return self;
+}
+
+/* Each compile numbers its kernels in its own way. */
+static void
+follow_kernel (PlDiff *self)
+{
+  const PlNode *kernel = pl_loaded_stage_find_kernel (self->after, self->kernels[PL_AFTER], NULL);
+  const PlNode *partner = kernel ? pl_match_get_partner (self->match, PL_AFTER, kernel->id) : NULL;
+
+  if (!partner || !partner->label)
+    return;
+  g_free (self->kernels[PL_BEFORE]);
+  self->kernels[PL_BEFORE] = g_strdup (partner->label);
+}
+
+static void
+note_if_alone (const PlNode *nothing, const PlNode *before, gpointer data)
+{
+  if (before && !pl_diff_translate (data, PL_BEFORE, before->id))
+    note_difference (before, NULL, data);
+}
+
+static void
+note_with_partner (const PlNode *nothing, const PlNode *after, gpointer data)
+{
+  if (after)
+    note_difference (pl_match_get_partner (((PlDiff *) data)->match, PL_AFTER, after->id), after, data);
+}
+
+static int
+compare_changes (gconstpointer left, gconstpointer right)
+{
+  PlId id = id_of (left);
+
+  return compare_id (&id, right);
+}
+
+PlDiff *
+pl_diff_new_matched (PlLoadedStage *before, const Pl__Digests *before_digests, PlLoadedStage *after,
+                     const Pl__Digests *after_digests, const char *kernel, GError **error)
+{
+  g_autoptr (PlDiff) self = allocate (kernel);
+  g_autoptr (PlStage) nothing = pl_stage_new ();
+
+  self->before = pl_loaded_stage_ref (before);
+  self->after = pl_loaded_stage_ref (after);
+  if (!has_kernel (self, error))
+    return NULL;
+  self->match = pl_match_new (before, before_digests, after, after_digests);
+  if (kernel)
+    follow_kernel (self);
+  pl_stage_compare (nothing, before->nodes, note_if_alone, self);
+  pl_stage_compare (nothing, after->nodes, note_with_partner, self);
+  g_array_sort (self->changes[PL_CHANGE_REMOVED], compare_changes);
+  return g_steal_pointer (&self);
 }
 
 PlDiff *
 pl_diff_new (PlDocument *document, int from, guint to, const char *kernel, GCancellable *cancellable,
              GError **error)
 {
-  g_autoptr (PlDiff) self = g_new0 (PlDiff, 1);
+  g_autoptr (PlDiff) self = allocate (kernel);
   g_autoptr (PlStage) nothing = pl_stage_new ();
-
-  self->kernel = g_strdup (kernel);
-  self->rule_names = g_string_chunk_new (256);
-  for (guint kind = 0; kind < PL_N_CHANGE_KINDS; kind++)
-    self->changes[kind] = g_array_new (FALSE, FALSE, sizeof (PlChange));
 
   if (from >= 0 && !(self->before = pl_document_load_stage (document, (guint) from, cancellable, error)))
     return NULL;
@@ -158,6 +239,7 @@ pl_diff_new (PlDocument *document, int from, guint to, const char *kernel, GCanc
 void
 pl_diff_free (PlDiff *self)
 {
+  g_clear_pointer (&self->match, pl_match_free);
   g_clear_pointer (&self->before, pl_loaded_stage_unref);
   g_clear_pointer (&self->after, pl_loaded_stage_unref);
   g_clear_pointer (&self->rows, g_array_unref);
@@ -165,7 +247,8 @@ pl_diff_free (PlDiff *self)
   for (guint kind = 0; kind < PL_N_CHANGE_KINDS; kind++)
     g_array_unref (self->changes[kind]);
   g_string_chunk_free (self->rule_names);
-  g_free (self->kernel);
+  g_free (self->kernels[PL_BEFORE]);
+  g_free (self->kernels[PL_AFTER]);
   g_free (self);
 }
 
@@ -181,6 +264,24 @@ pl_diff_get_after (const PlDiff *self)
   return self->after;
 }
 
+gboolean
+pl_diff_is_matched (const PlDiff *self)
+{
+  return self->match != NULL;
+}
+
+gboolean
+pl_diff_lacks_weights (const PlDiff *self)
+{
+  return self->lacks_weights;
+}
+
+gboolean
+pl_diff_has_rules (const PlDiff *self)
+{
+  return !self->match || self->has_matched_rules;
+}
+
 const PlChange *
 pl_diff_get_changes (const PlDiff *self, PlChangeKind kind, guint *n_changes)
 {
@@ -194,6 +295,7 @@ pl_diff_get_rule (const PlDiff *self, PlId id)
   const PlChange *change = NULL;
 
   for (guint kind = 0; !change && kind < PL_N_CHANGE_KINDS; kind++)
-    change = pl_diff_find_in (self, kind, id);
+    if (kind != PL_CHANGE_REMOVED || !self->match)
+      change = pl_diff_find_in (self, kind, id);
   return change ? change->rule : NULL;
 }

@@ -162,6 +162,42 @@ pl_document_read_delta (PlDocument *self, guint index, PlSharedOrigins **origins
   return delta;
 }
 
+typedef struct
+{
+  PlDocument *document;
+  Pl__Record *digests;
+} DigestsReader;
+
+/* They go to the caller, since the document would never let go of them. */
+static gboolean
+receive_digests (gpointer data, GBytes *packed, GError **error)
+{
+  DigestsReader *reader = data;
+
+  if (reader->digests || pl_record_peek_kind (packed) != PL__RECORD__KIND_DIGESTS)
+    return pl_document_receive (reader->document, packed, error);
+  reader->digests = pl_record_unpack (packed);
+  return TRUE;
+}
+
+Pl__Record *
+pl_document_read_digests (PlDocument *self, guint index, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+  DigestsReader reader = { self };
+  PlRecordSink sink = { receive_digests, &reader };
+
+  request.kind_case = PL__REQUEST__KIND_READ_DIGESTS;
+  request.read_digests = index;
+  if (!pl_document_run_to (self, index, cancellable, error) || !begin_turn (self, cancellable, error))
+    return NULL;
+  if (!self->source->request (self->source, &request, &sink, cancellable, error)
+      || !expect (self, reader.digests && reader.digests->kind_case == PL__RECORD__KIND_DIGESTS, error))
+    g_clear_pointer (&reader.digests, pl_record_free);
+  end_turn (self);
+  return reader.digests;
+}
+
 static PlLoadedStage *
 load_on_top (PlDocument *self, guint index, const PlLoadedStage *before, GCancellable *cancellable,
              GError **error)

@@ -63,6 +63,9 @@ PlLoadedStage *pl_document_load_stage (PlDocument *self, guint index, GCancellab
                                        GError **error);
 /* A new reference if the stage is in the cache, else NULL. */
 PlLoadedStage *pl_document_peek_stage (PlDocument *self, guint index);
+/* A record with the digests of a graph stage's constants, for pl_record_free(). Only for a model. */
+Pl__Record *pl_document_read_digests (PlDocument *self, guint index, GCancellable *cancellable,
+                                      GError **error);
 
 /* The getters above then have the results. A profile brings a placement with it. A snapshot answers with what
  * it holds, or fails with PL_ERROR_USAGE. With @output_folder NULL, a run writes no files. */

@@ -96,6 +96,17 @@ pl_options_free (PlOptions *self)
   g_free (self);
 }
 
+void
+pl_options_set_choices (PlOptions *self, const PlOptions *other)
+{
+  g_free (self->target);
+  g_ptr_array_unref (self->disabled);
+  self->level = other->level;
+  self->interpret = other->interpret;
+  self->target = g_strdup (other->target);
+  self->disabled = g_ptr_array_copy (other->disabled, copy_string, NULL);
+}
+
 /* Names and paths may both hold “=”, so the first split that leaves an existing file wins. */
 static const char *
 find_input_separator (const char *text)

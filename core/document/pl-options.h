@@ -27,6 +27,8 @@ typedef struct
 PlOptions *pl_options_new (void);
 PlOptions *pl_options_copy (const PlOptions *self);
 void pl_options_free (PlOptions *self);
+/* Takes from @other how the model is compiled, and keeps what it is run on. */
+void pl_options_set_choices (PlOptions *self, const PlOptions *other);
 
 /* These take what the user types, and fail with PL_ERROR_USAGE. */
 gboolean pl_options_add_input (PlOptions *self, const char *text, GError **error); /* NAME=FILE or FILE */

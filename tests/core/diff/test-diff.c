@@ -47,28 +47,31 @@ assert_changes (const PlDiff *diff, const char *expected)
   g_assert_cmpstr (text->str, ==, expected);
 }
 
-/* Changed spans are put in angle brackets. */
+/* Puts the changed spans in angle brackets. */
+static const char *
+bracket (PlDiffText *line)
+{
+  for (guint i = line->n_spans; i-- > 0;)
+    g_string_insert (g_string_insert (line->text, line->spans[i].end, ">"), line->spans[i].start, "<");
+  return line->text->str;
+}
+
 static void
 assert_rows (PlDiff *diff, const char *expected)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (GString) before = g_string_new (NULL);
-  g_autoptr (GString) after = g_string_new (NULL);
 
   for (guint i = 0; i < pl_diff_get_n_rows (diff); i++)
     {
       PlDiffRow row = pl_diff_get_row (diff, i);
-      GString *lines[] = { before, after };
-      PlSpan spans[2];
+      PlDiffText texts[2];
 
-      pl_diff_print_row (diff, &row, before, after, spans);
-      for (guint side = 0; side < 2; side++)
-        if (spans[side].end > spans[side].start)
-          g_string_insert (g_string_insert (lines[side], spans[side].end, ">"), spans[side].start, "<");
+      pl_diff_print_row (diff, &row, texts);
       if (row.n_folded)
         g_string_append_printf (text, "%u folded\n", row.n_folded);
       else
-        g_string_append_printf (text, "%s | %s\n", before->str, after->str);
+        g_string_append_printf (text, "%s | %s\n", bracket (&texts[PL_BEFORE]), bracket (&texts[PL_AFTER]));
+      pl_diff_texts_clear (texts);
     }
   g_assert_cmpstr (text->str, ==, expected);
 }
@@ -99,8 +102,9 @@ test_rows (void)
   g_autoptr (PlDiff) diff = compare (fixture, 0, 2, NULL);
 
   assert_rows (diff, "[1] Input | [1] Input\n"
-                     "[2] Neg [1] | [11] Inv [1]\n"
-                     "[3] <Div [2] [1>] : f32[2] | [3] <Mul [1] [11>] : f32[2]\n"
+                     "[2] Neg [1] | \n"
+                     " | [11] Inv [1]\n"
+                     "[3] <Div [2] [1]> : f32[2] | [3] <Mul [1] [11]> : f32[2]\n"
                      "[4] Abs [3] | [4] Abs [3]\n"
                      "[5] Exp [4] | [5] Exp [4]\n"
                      "5 folded\n");
@@ -108,10 +112,10 @@ test_rows (void)
   g_assert_cmpuint (pl_diff_find_change (diff, G_MAXUINT, FALSE), ==, 1);
   g_assert_cmpuint (pl_diff_find_change (diff, 1, TRUE), ==, G_MAXUINT);
   g_assert_cmpuint (pl_diff_find_change (diff, 1, FALSE), ==, G_MAXUINT);
-  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 5);
-  pl_diff_unfold (diff, 5);
-  g_assert_cmpuint (pl_diff_get_n_rows (diff), ==, 10);
-  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 8);
+  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 6);
+  pl_diff_unfold (diff, 6);
+  g_assert_cmpuint (pl_diff_get_n_rows (diff), ==, 11);
+  g_assert_cmpuint (pl_diff_find (diff, 9), ==, 9);
 }
 
 static void
@@ -125,7 +129,7 @@ test_hidden_difference (void)
   diff = compare (fixture, 0, 1, NULL);
   assert_rows (diff, "[1] Input(<é>) | [1] Input(<è>)\n"
                      " | [3] Region [2]\n"
-                     "[2] Neg [1] | [2] Neg [1]< in [3]>\n");
+                     "[2] Neg [1] | [2] Neg [1] <in [3]>\n");
 }
 
 static void
@@ -143,14 +147,42 @@ test_between_levels (void)
       "11 = Kernel \"a\" (12)\n 12 = X \"X\" in 11\n 14 = Kernel \"b\" (15)\n 15 = Z \"Z\" in 14\n");
   diff = compare (fixture, 0, 1, NULL);
   assert_rows (diff, "[1] Kernel a | [11] Kernel a\n"
-                     "[2] x | [12] X\n"
+                     "[2] x | \n"
                      "[3] y | \n"
+                     " | [12] X\n"
                      "[4] Kernel b | [14] Kernel b\n"
-                     "[5] z | [15] Z\n");
+                     "[5] z | \n"
+                     " | [15] Z\n");
   narrow = compare (fixture, 0, 1, "b");
   assert_changes (narrow, "+14 assemble;+15 assemble;-4 assemble;-5 assemble;");
   assert_rows (narrow, "[4] Kernel b | [14] Kernel b\n"
-                       "[5] z | [15] Z\n");
+                       "[5] z | \n"
+                       " | [15] Z\n");
+}
+
+static void
+test_fields (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  g_autoptr (PlDiff) diff = NULL;
+  PlDiffText texts[2];
+  PlDiffRow row;
+
+  pl_fixture_add_stage (fixture, "a", "graph",
+                        "1 = Pool {dilations=[1,1], group=1, kernel_shape=[3,3], pads=[0,0,0,0]} : f32[1,8]");
+  pl_fixture_add_stage (fixture, "b", "graph",
+                        "1 = Pool {dilations=[1,1], group=2, kernel_shape=[3,3], pads=[0,0,0,0]} : f32[1,9]");
+  diff = compare (fixture, 0, 1, NULL);
+  row = pl_diff_get_row (diff, 0);
+  pl_diff_print_row (diff, &row, texts);
+  pl_diff_text_shorten (&texts[PL_BEFORE], 200);
+  pl_diff_text_shorten (&texts[PL_AFTER], 40);
+  g_assert_cmpstr (bracket (&texts[PL_BEFORE]), ==,
+                   "[1] Pool(dilations=[1,1], group=<1>, kernel_shape=[3,3], pads=[0,0,0,0]) : f32[1,<8>]");
+  g_assert_cmpint (g_utf8_strlen (texts[PL_AFTER].text->str, texts[PL_AFTER].spans[1].end), <=, 40);
+  g_assert_true (g_regex_match_simple ("^\\[1\\] Pool.*….*group=<2>.*….*f32\\[1,<9>\\]$",
+                                       bracket (&texts[PL_AFTER]), 0, 0));
+  pl_diff_texts_clear (texts);
 }
 
 int
@@ -159,6 +191,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/core/diff/rules", test_rules);
   g_test_add_func ("/core/diff/rows", test_rows);
+  g_test_add_func ("/core/diff/fields", test_fields);
   g_test_add_func ("/core/diff/hidden-difference", test_hidden_difference);
   g_test_add_func ("/core/diff/between-levels", test_between_levels);
   return g_test_run ();

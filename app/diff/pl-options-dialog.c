@@ -1,0 +1,120 @@
+#include "app/diff/pl-options-dialog.h"
+
+#include "app/session/pl-session-compare.h"
+#include "app/widgets/pl-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _PlOptionsDialog
+{
+  AdwMessageDialog parent_instance;
+
+  AdwComboRow *level, *target;
+  GtkEditable *disabled;
+  GtkLabel *problem;
+  GtkStringList *targets;
+
+  PlSession *session;
+};
+
+G_DEFINE_FINAL_TYPE (PlOptionsDialog, pl_options_dialog, ADW_TYPE_MESSAGE_DIALOG)
+
+static PlOptions *
+read_options (PlOptionsDialog *self)
+{
+  PlOptions *options = pl_options_new ();
+  g_auto (GStrv) names = g_strsplit_set (gtk_editable_get_text (self->disabled), ", ", -1);
+  guint target = adw_combo_row_get_selected (self->target);
+
+  options->level = adw_combo_row_get_selected (self->level);
+  options->target = target ? g_strdup (gtk_string_list_get_string (self->targets, target)) : NULL;
+  for (char **name = names; *name; name++)
+    if (**name)
+      pl_options_disable (options, *name);
+  return options;
+}
+
+/* Another target may have passes that the present compile knows nothing of. */
+static void
+check_names (PlOptionsDialog *self)
+{
+  g_autoptr (PlOptions) options = self->session ? read_options (self) : NULL;
+  PlDocument *document = options ? pl_session_get_document (self->session) : NULL;
+  gboolean can_tell =
+      document && g_strcmp0 (options->target, pl_document_get_options (document)->target) == 0;
+  g_autofree char *problem = NULL;
+
+  for (guint i = 0; can_tell && !problem && i < options->disabled->len; i++)
+    if (!pl_document_describe_rule (document, options->disabled->pdata[i]))
+      problem = g_strdup_printf (_ ("There is no pass or rule “%s”."), (char *) options->disabled->pdata[i]);
+  pl_label_set_printable (self->problem, problem);
+  adw_message_dialog_set_response_enabled (ADW_MESSAGE_DIALOG (self), "compare", problem == NULL);
+}
+
+static void
+responded (PlOptionsDialog *self, const char *response)
+{
+  g_autoptr (PlOptions) options = g_str_equal (response, "compare") ? read_options (self) : NULL;
+
+  if (options)
+    pl_session_compare_with_options (self->session, options);
+}
+
+static void
+show_options (PlOptionsDialog *self, const PlOptions *options)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  const char *target = options->target ? options->target : "cpu", *listed;
+  guint position = 0;
+
+  while ((listed = gtk_string_list_get_string (self->targets, position)) && !g_str_equal (listed, target))
+    position++;
+  if (!listed)
+    gtk_string_list_append (self->targets, target);
+  for (guint i = 0; i < options->disabled->len; i++)
+    g_string_append (g_string_append (names, i ? ", " : ""), options->disabled->pdata[i]);
+  adw_combo_row_set_selected (self->target, position);
+  adw_combo_row_set_selected (self->level, options->level);
+  gtk_editable_set_text (self->disabled, names->str);
+}
+
+void
+pl_options_dialog_present (GtkWindow *parent, PlSession *session)
+{
+  PlOptionsDialog *self = g_object_new (PL_TYPE_OPTIONS_DIALOG, "transient-for", parent, NULL);
+  const PlOptions *options = pl_session_get_reference (session)->options;
+
+  self->session = g_object_ref (session);
+  show_options (self, options ? options : pl_document_get_options (pl_session_get_document (session)));
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+pl_options_dialog_dispose (GObject *object)
+{
+  g_clear_object (&PL_OPTIONS_DIALOG (object)->session);
+  G_OBJECT_CLASS (pl_options_dialog_parent_class)->dispose (object);
+}
+
+static void
+pl_options_dialog_class_init (PlOptionsDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = pl_options_dialog_dispose;
+
+  gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/diff/pl-options-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, level);
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, target);
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, targets);
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, disabled);
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, problem);
+  gtk_widget_class_bind_template_callback (widget_class, check_names);
+  gtk_widget_class_bind_template_callback (widget_class, responded);
+}
+
+static void
+pl_options_dialog_init (PlOptionsDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
