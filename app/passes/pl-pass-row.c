@@ -1,5 +1,6 @@
 #include "app/passes/pl-pass-row.h"
 
+#include "app/session/pl-session-steps.h"
 #include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 
@@ -25,68 +26,164 @@ static const struct
   [STATE_FAILED] = { "failed", "dialog-error-symbolic", N_ ("Failed") },
 };
 
+static const struct
+{
+  const char *css_class, *sign, *word, *of_node, *of_kernel;
+} fates[PL_N_FATES] = {
+  [PL_FATE_ABSENT] = { "absent", "·", N_ ("absent"), N_ ("The selected node is absent"),
+                       N_ ("The selected node’s kernel is absent") },
+  [PL_FATE_UNTOUCHED] = { "untouched", "=", N_ ("untouched"), N_ ("Left the selected node untouched"),
+                          N_ ("Left the selected node’s kernel untouched") },
+  [PL_FATE_CHANGED] = { "altered", "~", N_ ("changed"), N_ ("Changed the selected node"),
+                        N_ ("Changed the selected node’s kernel") },
+  [PL_FATE_MADE] = { "made", "+", N_ ("made"), N_ ("Made the selected node"),
+                     N_ ("Made the code of the selected node’s kernel") },
+  [PL_FATE_REMOVED] = { "removed", "−", N_ ("removed"), N_ ("Removed the selected node"),
+                        N_ ("Removed the selected node’s kernel") },
+};
+
+/* Of the whole stage, or of the one kernel. */
+typedef struct
+{
+  guint nodes, rewrites;
+  gint64 change;
+} Counts;
+
 struct _PlPassRow
 {
   GtkListBoxRow parent_instance;
 
   GtkImage *icon;
-  GtkLabel *name, *change, *count;
+  GtkLabel *name, *off, *change, *count, *effort, *fate;
   State state;
 };
 
 G_DEFINE_FINAL_TYPE (PlPassRow, pl_pass_row, GTK_TYPE_LIST_BOX_ROW)
 
-static void
-show_counts (PlPassRow *self, const Pl__StageSummary *summary, const Pl__StageSummary *previous)
+char *
+pl_pass_row_explain_fates (void)
 {
-  gboolean is_comparable = summary && previous && !summary->fresh && summary->nodes != previous->nodes;
-  g_autofree char *count = summary ? g_strdup_printf ("%'u", summary->nodes) : NULL;
-  g_autofree char *change =
-      is_comparable ? pl_format_change ((gint64) summary->nodes - previous->nodes) : NULL;
+  static const PlFate order[] = { PL_FATE_MADE, PL_FATE_CHANGED, PL_FATE_REMOVED, PL_FATE_UNTOUCHED,
+                                  PL_FATE_ABSENT };
+  GString *text = g_string_new (NULL);
 
-  pl_label_set_printable (self->count, self->state == STATE_FAILED ? _ ("failed") : count);
-  pl_label_set_printable (self->change, change);
+  for (guint i = 0; i < G_N_ELEMENTS (order); i++)
+    g_string_append_printf (text, "%s%s\u00a0%s", i ? "   " : "", fates[order[i]].sign,
+                            _ (fates[order[i]].word));
+  return g_string_free (text, FALSE);
 }
 
-static void
-show_tooltip (PlPassRow *self, const Pl__Pass *pass, const Pl__StageSummary *summary)
+static Counts
+count (PlSession *session, guint index)
 {
-  g_autofree char *description = pl_format_sentence (pass->description);
-  g_autoptr (GString) text = g_string_new (NULL);
+  PlDocument *document = pl_session_get_document (session);
+  const Pl__StageSummary *summary = pl_document_get_summary (document, index);
+  const Pl__StageSummary *previous = index ? pl_document_get_summary (document, index - 1) : NULL;
+  const PlKernelFigures *figures = pl_session_get_kernel_figures (session, index);
+  const PlKernelFigures *figures_before = index ? pl_session_get_kernel_figures (session, index - 1) : NULL;
+  gboolean is_comparable = previous
+                           && (!summary->fresh
+                               || g_str_equal (pl_document_get_pass (document, index)->level,
+                                               pl_document_get_pass (document, index - 1)->level));
 
-  g_string_printf (text, "%s\n%s\n%s", gtk_label_get_label (self->name), description,
-                   _ (states[self->state].name));
+  if (figures)
+    return (Counts) { figures->nodes, figures->rewrites,
+                      is_comparable && figures_before ? (gint64) figures->nodes - figures_before->nodes : 0 };
+  return (Counts) { summary->nodes, summary->rewrites,
+                    is_comparable ? (gint64) summary->nodes - previous->nodes : 0 };
+}
+
+/* Adds them to @tooltip too. */
+static void
+show_counts (PlPassRow *self, PlSession *session, guint index, GString *tooltip)
+{
+  const Pl__StageSummary *summary = pl_document_get_summary (pl_session_get_document (session), index);
+  Counts counts = summary ? count (session, index) : (Counts) { 0 };
+  g_autofree char *nodes = summary ? g_strdup_printf ("%'u", counts.nodes) : NULL;
+  g_autofree char *change = counts.change ? pl_format_change (counts.change) : NULL;
+  g_autofree char *time = summary ? pl_format_ms (summary->ms) : NULL;
+  g_autoptr (GString) effort = g_string_new (NULL);
+
+  if (counts.rewrites)
+    g_string_printf (effort, ngettext ("%'u rewrite · ", "%'u rewrites · ", counts.rewrites),
+                     counts.rewrites);
   if (summary)
     {
-      g_autofree char *time = pl_format_ms (summary->ms);
-
-      g_string_append (text, " · ");
-      g_string_append_printf (text, ngettext ("%'u node", "%'u nodes", summary->nodes), summary->nodes);
-      g_string_append_printf (text, " · %s", time);
+      /* A pass is timed as a whole. */
+      g_string_append_printf (effort, pl_session_get_kernel_figures (session, index) ? _ ("%s in all") : "%s",
+                              time);
+      g_string_append_printf (tooltip, ngettext (" · %'u node · %s", " · %'u nodes · %s", counts.nodes),
+                              counts.nodes, effort->str);
     }
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), text->str);
+  pl_label_set_printable (self->count, self->state == STATE_FAILED ? _ ("failed") : nodes);
+  pl_label_set_printable (self->change, change);
+  pl_label_set_printable (self->effort, effort->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->effort), self->state == STATE_CHANGED);
 }
 
-void
-pl_pass_row_show (PlPassRow *self, PlDocument *document, guint index, gboolean has_failed)
+static void
+show_fate (PlPassRow *self, PlSession *session, guint index, GString *tooltip)
 {
-  const Pl__Pass *pass = pl_document_get_pass (document, index);
-  const Pl__StageSummary *summary = pl_document_get_summary (document, index);
-  State state = has_failed ? STATE_FAILED : STATE_PENDING;
+  const PlNodeFate *fate = pl_session_get_fate (session, index);
+  const char *sentence = !fate                ? ""
+                         : fate->is_of_kernel ? _ (fates[fate->fate].of_kernel)
+                                              : _ (fates[fate->fate].of_node);
 
-  if (summary)
-    state = summary->changed ? STATE_CHANGED : STATE_IDLE;
+  for (PlFate each = 0; each < PL_N_FATES; each++)
+    pl_widget_set_css_class (GTK_WIDGET (self->fate), fates[each].css_class, fate && fate->fate == each);
+  pl_label_set_printable (self->fate, fate ? fates[fate->fate].sign : NULL);
+  pl_widget_set_accessible_name (GTK_WIDGET (self->fate), sentence);
+  gtk_widget_set_visible (GTK_WIDGET (self->fate), pl_session_get_followed (session) != NULL);
+  if (fate)
+    g_string_append_printf (tooltip, "\n%s", sentence);
+}
+
+static void
+show_switches (PlPassRow *self, PlSession *session, const Pl__Pass *pass)
+{
+  const char *text = NULL;
+
+  for (gsize i = 0; i < pass->n_rules; i++)
+    if (!pass->rules[i]->required && pl_session_is_switched_off (session, pass->rules[i]->name))
+      text = _ ("part off");
+  if (pl_session_is_switched_off (session, pass->name))
+    text = _ ("off");
+  pl_label_set_printable (self->off, text);
+  gtk_widget_set_visible (GTK_WIDGET (self->off), text != NULL);
+}
+
+static void
+set_state (PlPassRow *self, State state)
+{
   if (state == self->state)
     return;
-
   self->state = state;
   for (State each = STATE_PENDING; each < N_STATES; each++)
     pl_widget_set_css_class (GTK_WIDGET (self), states[each].css_class, each == state);
   gtk_image_set_from_icon_name (self->icon, states[state].icon);
   pl_widget_set_accessible_name (GTK_WIDGET (self->icon), _ (states[state].name));
+}
+
+void
+pl_pass_row_show (PlPassRow *self, PlSession *session, guint index)
+{
+  PlDocument *document = pl_session_get_document (session);
+  const Pl__Pass *pass = pl_document_get_pass (document, index);
+  g_autofree char *description = pl_format_sentence (pass->description);
+  g_autoptr (GString) tooltip = g_string_new (NULL);
+
+  if (pl_document_get_summary (document, index))
+    set_state (self, pl_session_pass_is_idle (session, index) ? STATE_IDLE : STATE_CHANGED);
+  else
+    set_state (self, index == pl_session_get_failed_pass (session) ? STATE_FAILED : STATE_PENDING);
   pl_label_set_printable (self->name, pass->name);
-  show_counts (self, summary, index ? pl_document_get_summary (document, index - 1) : NULL);
-  show_tooltip (self, pass, summary);
+  g_string_printf (tooltip, "%s\n%s\n%s", gtk_label_get_label (self->name), description,
+                   _ (states[self->state].name));
+  show_counts (self, session, index, tooltip);
+  show_fate (self, session, index, tooltip);
+  show_switches (self, session, pass);
+  if (g_strcmp0 (tooltip->str, gtk_widget_get_tooltip_text (GTK_WIDGET (self))) != 0)
+    gtk_widget_set_tooltip_text (GTK_WIDGET (self), tooltip->str);
 }
 
 static void
@@ -99,6 +196,9 @@ pl_pass_row_class_init (PlPassRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, name);
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, change);
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, count);
+  gtk_widget_class_bind_template_child (widget_class, PlPassRow, off);
+  gtk_widget_class_bind_template_child (widget_class, PlPassRow, effort);
+  gtk_widget_class_bind_template_child (widget_class, PlPassRow, fate);
 }
 
 static void

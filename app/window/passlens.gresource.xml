@@ -15,6 +15,9 @@
     <file>passes/pl-pass-list.ui</file>
     <file>passes/pl-pass-row.ui</file>
     <file>profile/pl-profile-view.ui</file>
+    <file>trace/pl-rewrite-pane.ui</file>
+    <file>trace/pl-rule-row.ui</file>
+    <file>trace/pl-trace-view.ui</file>
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
     <file>window/pl-message-bar.ui</file>

@@ -5,6 +5,8 @@
 #include "app/offload/pl-offload-view.h"
 #include "app/passes/pl-pass-list.h"
 #include "app/profile/pl-profile-view.h"
+#include "app/trace/pl-rewrite-pane.h"
+#include "app/trace/pl-trace-view.h"
 #include "app/tree/pl-tree-view.h"
 #include "app/window/pl-message-bar.h"
 #include "app/window/pl-stage-bar.h"
@@ -29,6 +31,8 @@ struct _PlWindow
   PlDiffView *diff_view;
   PlProfileView *profile_view;
   PlOffloadView *offload_view;
+  PlTraceView *trace_view;
+  PlRewritePane *rewrite_pane;
   PlDetails *details;
 
   PlSession *session;
@@ -41,6 +45,8 @@ void pl_window_init_actions (PlWindow *self);
 /* The one place that decides what is enabled. */
 void pl_window_update_actions (PlWindow *self);
 gboolean pl_window_is_on_page (PlWindow *self, const char *name);
+
+void pl_window_init_steps (PlWindow *self);
 
 void pl_window_init_drop (PlWindow *self);
 void pl_window_choose_file (PlWindow *self);

@@ -69,7 +69,8 @@ page_changed (PlWindow *self)
     return;
   pl_session_set_wants_diff (self->session, is_diff);
   pl_stage_bar_set_shows_diff (self->stage_bar, is_diff);
-  gtk_widget_set_visible (GTK_WIDGET (self->stage_bar), is_diff || pl_window_is_on_page (self, "ir"));
+  gtk_widget_set_visible (GTK_WIDGET (self->stage_bar), is_diff || pl_window_is_on_page (self, "ir")
+                                                            || pl_window_is_on_page (self, "trace"));
   g_action_group_change_action_state (G_ACTION_GROUP (self), "show-details",
                                       g_variant_new_boolean (self->shows_details[is_diff ? 0 : 1]));
   pl_window_update_actions (self);
@@ -157,7 +158,9 @@ pl_window_class_init (PlWindowClass *klass)
   g_type_ensure (PL_TYPE_OFFLOAD_VIEW);
   g_type_ensure (PL_TYPE_PASS_LIST);
   g_type_ensure (PL_TYPE_PROFILE_VIEW);
+  g_type_ensure (PL_TYPE_REWRITE_PANE);
   g_type_ensure (PL_TYPE_STAGE_BAR);
+  g_type_ensure (PL_TYPE_TRACE_VIEW);
   g_type_ensure (PL_TYPE_TREE_VIEW);
   g_type_ensure (PL_TYPE_WELCOME);
   g_type_ensure (PL_TYPE_WORK_BAR);
@@ -181,6 +184,8 @@ pl_window_class_init (PlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlWindow, diff_view);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, profile_view);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, offload_view);
+  gtk_widget_class_bind_template_child (widget_class, PlWindow, trace_view);
+  gtk_widget_class_bind_template_child (widget_class, PlWindow, rewrite_pane);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, details);
   gtk_widget_class_bind_template_callback (widget_class, mouse_button_pressed);
   gtk_widget_class_bind_template_callback (widget_class, page_changed);
@@ -220,6 +225,7 @@ pl_window_init (PlWindow *self)
   pl_window_init_actions (self);
   pl_window_init_drop (self);
   connect_session (self, self->session);
+  pl_window_init_steps (self);
   update (self);
 }
 

@@ -72,7 +72,8 @@ decode (const PlInterim *self, gsize index)
   if (message && message->id == self->ids[index])
     node =
         pl_delta_decode_node (message, (char **) self->strings->pdata, self->strings->len, self->origin_end);
-  pl__node__free_unpacked (message, NULL);
+  if (message)
+    pl__node__free_unpacked (message, NULL);
   return node;
 }
 

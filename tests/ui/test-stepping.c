@@ -44,7 +44,7 @@ test_steps (PlDriver *driver, gconstpointer data)
   pl_driver_choose_pass (driver, "fold-batchnorm");
   pl_assert_matches (pl_driver_read (driver, "PlStageBar"), "^fold-batchnorm");
   pl_assert_matches (pl_text_of (pl_driver_get_pass_row (driver, "fold-batchnorm")),
-                     "\\| [−+]\\d+ \\| \\d+$");
+                     "\\| [−+]\\d+ \\| \\d+ \\| \\d+ rewrites · \\d");
   g_assert_true (pass_is (driver, "fold-batchnorm", "changed"));
   g_assert_true (pass_is (driver, "inline-functions", "idle"));
   g_assert_true (pass_is (driver, "fuse", "pending"));
