@@ -52,6 +52,7 @@ pl_file_row_set_path (PlFileRow *self, const char *path)
   gtk_label_set_text (self->file_name, name                 ? name
                                        : self->wants_folder ? _ ("Choose Folder…")
                                                             : _ ("Choose File…"));
+  pl_widget_name_by_labels (gtk_widget_get_parent (GTK_WIDGET (self->file_name)));
   gtk_widget_set_visible (self->clear_button, path != NULL);
   g_signal_emit_by_name (self, "changed");
 }

@@ -102,8 +102,12 @@ pl_session_finalize (GObject *object)
 {
   PlSession *self = PL_SESSION (object);
 
+  pl_session_clear_tracing (self);
+  pl_session_clear_surveying (self);
+  g_free (self->kernel);
   g_clear_pointer (&self->heat, pl_heat_free);
   g_clear_pointer (&self->diff, pl_diff_free);
+  pl_comparing_clear (&self->comparing);
   g_clear_pointer (&self->tree, pl_tree_unref);
   g_clear_pointer (&self->anchor_tree, pl_tree_unref);
   g_clear_pointer (&self->watch, pl_file_watch_free);
@@ -129,7 +133,12 @@ pl_session_class_init (PlSessionClass *klass)
     { "passes-changed" },
     { "stage-changed" },
     { "diff-changed" },
+    { "reference-changed" },
     { "results-changed" },
+    { "kernel-changed" },
+    { "trace-changed" },
+    { "rewrite-changed" },
+    { "survey-changed" },
     { "selection-changed", G_TYPE_BOOLEAN },
     { "work-changed" },
     { "started" },
@@ -155,6 +164,8 @@ pl_session_init (PlSession *self)
   self->destination = PL_PLACE_NONE;
   self->trails[0] = g_array_new (FALSE, FALSE, sizeof (PlPlace));
   self->trails[1] = g_array_new (FALSE, FALSE, sizeof (PlPlace));
+  pl_session_init_tracing (self);
+  pl_session_init_surveying (self);
 }
 
 PlSession *

@@ -36,6 +36,7 @@ void pl_session_set_opening_pass (PlSession *self, const char *name);
 /* These compile the same file again, up to the same pass. A reload also happens when the file changes. */
 void pl_session_reload (PlSession *self);
 void pl_session_set_target (PlSession *self, const char *target);
+void pl_session_set_options (PlSession *self, const PlOptions *options);
 void pl_session_set_inputs (PlSession *self, const PlOptions *options, gboolean then_run);
 /* Whether the model leaves sizes open that nobody has chosen yet. */
 gboolean pl_session_needs_inputs (PlSession *self);

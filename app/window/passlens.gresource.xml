@@ -5,7 +5,9 @@
     <file alias="style-dark.css">window/style-dark.css</file>
     <file alias="gtk/help-overlay.ui">window/help-overlay.ui</file>
     <file>details/pl-details.ui</file>
+    <file>diff/pl-diff-bar.ui</file>
     <file>diff/pl-diff-line.ui</file>
+    <file>diff/pl-options-dialog.ui</file>
     <file>diff/pl-diff-view.ui</file>
     <file>inputs/pl-file-row.ui</file>
     <file>inputs/pl-inputs-form.ui</file>
@@ -13,6 +15,9 @@
     <file>passes/pl-pass-list.ui</file>
     <file>passes/pl-pass-row.ui</file>
     <file>profile/pl-profile-view.ui</file>
+    <file>trace/pl-rewrite-pane.ui</file>
+    <file>trace/pl-rule-row.ui</file>
+    <file>trace/pl-trace-view.ui</file>
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
     <file>window/pl-blocker-bar.ui</file>
