@@ -313,6 +313,7 @@ pl_diff_view_class_init (PlDiffViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = pl_diff_view_dispose;
   widget_class->snapshot = pl_diff_view_snapshot;
+  widget_class->focus = pl_widget_focus_children;
   widget_class->grab_focus = pl_diff_view_grab_focus;
 
   g_type_ensure (PL_TYPE_DIFF_BAR);

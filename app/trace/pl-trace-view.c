@@ -251,6 +251,7 @@ pl_trace_view_class_init (PlTraceViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pl_trace_view_dispose;
+  widget_class->focus = pl_widget_focus_children;
   widget_class->grab_focus = pl_trace_view_grab_focus;
 
   g_type_ensure (PL_TYPE_ROW_LIST);

@@ -154,3 +154,18 @@ pl_widget_name_by_labels (GtkWidget *widget)
   append_labels (text, widget);
   pl_widget_set_accessible_name (widget, text->str);
 }
+
+gboolean
+pl_widget_focus_children (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean forwards =
+      direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_DOWN || direction == GTK_DIR_RIGHT;
+  GtkWidget *child = gtk_widget_get_focus_child (widget);
+
+  if (!child)
+    child = (forwards ? gtk_widget_get_first_child : gtk_widget_get_last_child) (widget);
+  for (; child; child = (forwards ? gtk_widget_get_next_sibling : gtk_widget_get_prev_sibling) (child))
+    if (gtk_widget_get_mapped (child) && gtk_widget_child_focus (child, direction))
+      return TRUE;
+  return FALSE;
+}

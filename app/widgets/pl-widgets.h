@@ -28,3 +28,6 @@ void pl_box_append_figure (GtkBox *box, const char *figure, const char *caption,
 
 /* Makes what the labels under @widget say its accessible name. */
 void pl_widget_name_by_labels (GtkWidget *widget);
+/* The focus method for a view whose grab_focus passes the focus on to a child. GTK's own would call that when
+ * Tab leaves the child, and so send the focus straight back. */
+gboolean pl_widget_focus_children (GtkWidget *widget, GtkDirectionType direction);

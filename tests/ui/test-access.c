@@ -108,19 +108,17 @@ test_small_screen (PlDriver *driver, gconstpointer data)
 
 /* Tab reaches each pane, and no list holds it for more than one stop. */
 static void
-test_tab_order (PlDriver *driver, gconstpointer data)
+assert_tab_goes_round (PlDriver *driver, GtkDirectionType direction)
 {
   static const char *const panes[] = { "AdwHeaderBar", "PlPassList", "PlStageBar", "PlRowList", "PlDetails" };
   guint stops[G_N_ELEMENTS (panes)] = { 0 };
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  pl_driver_open_sample (driver, "small-cnn");
-  pl_driver_select (driver, pl_driver_find_row (driver, "Conv"));
   for (guint i = 0; i < MAX_TAB_STOPS; i++)
     {
       GtkWidget *focus;
 
-      g_signal_emit_by_name (driver->window, "move-focus", GTK_DIR_TAB_FORWARD);
+      g_signal_emit_by_name (driver->window, "move-focus", direction);
       pl_driver_settle (driver);
       focus = gtk_root_get_focus (GTK_ROOT (driver->window));
       g_test_message ("At a %s", focus ? G_OBJECT_TYPE_NAME (focus) : "gap");
@@ -133,6 +131,15 @@ test_tab_order (PlDriver *driver, gconstpointer data)
     if (!stops[k])
       g_error ("Tab does not reach %s", panes[k]);
   g_assert_cmpuint (stops[3], ==, 1);
+}
+
+static void
+test_tab_order (PlDriver *driver, gconstpointer data)
+{
+  pl_driver_open_sample (driver, "small-cnn");
+  pl_driver_select (driver, pl_driver_find_row (driver, "Conv"));
+  assert_tab_goes_round (driver, GTK_DIR_TAB_FORWARD);
+  assert_tab_goes_round (driver, GTK_DIR_TAB_BACKWARD);
 }
 
 /* The application's shortcuts come before the focused widget, so they would take these keys from an entry. */
