@@ -56,14 +56,21 @@ core_sources = files(
   'rewrite/pl-graph.c',
   'rewrite/pl-log.c',
   'rewrite/pl-pass.c',
+  'tree/pl-lineage.c',
   'tree/pl-modules.c',
   'tree/pl-outline.c',
+  'tree/pl-search.c',
   'tree/pl-structure.c',
+  'tree/pl-tints.c',
   'tree/pl-title.c',
+  'tree/pl-tree-blocks.c',
   'tree/pl-tree-headings.c',
   'tree/pl-tree-layout.c',
   'tree/pl-tree-match.c',
+  'tree/pl-tree-rows.c',
+  'tree/pl-tree-users.c',
   'tree/pl-tree.c',
+  'tree/pl-work.c',
 )
 
 core_deps = [gio_dep, protobuf_dep, math_dep, dependency('libzstd')]

@@ -7,7 +7,8 @@ typedef struct
 {
   const PlTree *tree;
   gboolean colour;
-  GString *prefix;                   /* of the last row's children */
+  GString *prefix; /* of the last row's children */
+  guint top_depth;
   gsize prefix_ends[G_MAXUINT8 + 2]; /* by depth */
 } Printer;
 
@@ -24,12 +25,12 @@ print_indent (Printer *self, const PlRow *row, GString *out)
 {
   g_string_truncate (self->prefix, self->prefix_ends[row->depth]);
   g_string_append_len (out, self->prefix->str, (gssize) self->prefix->len);
-  if (has_branch (self, row))
+  if (row->depth > self->top_depth && has_branch (self, row))
     {
       g_string_append (out, row->is_last ? "└── " : "├── ");
       g_string_append (self->prefix, row->is_last ? "    " : "│   ");
     }
-  else if (row->depth > 0)
+  else if (row->depth > self->top_depth)
     {
       g_string_append (out, "  ");
       g_string_append (self->prefix, "  ");
@@ -78,5 +79,25 @@ pl_export_tree (const PlTree *tree, gboolean colour, PlOutput *output)
   Printer printer = { tree, colour, prefix };
 
   for (guint row = 0; row < pl_tree_get_n_rows (tree); row++)
-    print_row (&printer, row, pl_output_get_buffer (output));
+    if (!pl_tree_get_row (tree, row)->is_merged)
+      print_row (&printer, row, pl_output_get_buffer (output));
+}
+
+char *
+pl_export_subtree (const PlTree *tree, guint top, guint max_lines)
+{
+  g_autoptr (GString) prefix = g_string_new (NULL);
+  Printer printer = { tree, FALSE, prefix, pl_tree_get_row (tree, top)->depth };
+  GString *out = g_string_new (NULL);
+
+  for (guint row = top, n_lines = 0; row < pl_tree_get_row (tree, top)->end && n_lines <= max_lines; row++)
+    {
+      if (row != top && pl_tree_get_row (tree, row)->is_merged)
+        continue;
+      if (n_lines++ < max_lines)
+        print_row (&printer, row, out);
+      else if (max_lines > 1)
+        g_string_append (out, "…\n");
+    }
+  return g_strchomp (g_string_free (out, FALSE));
 }

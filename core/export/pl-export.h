@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/document/pl-loaded-stage.h"
+#include "core/tree/pl-tree.h"
 #include "core/export/pl-output.h"
 
 typedef enum
@@ -23,3 +24,6 @@ void pl_export_stage (PlLoadedStage *stage, const PlNode *kernel, PlExportFormat
                       PlOutput *output);
 gboolean pl_export_stage_to_path (PlLoadedStage *stage, const PlNode *kernel, PlExportFormat format,
                                   const char *path, GError **error);
+
+/* The row @top and those under it as text, cut short after @max_lines. */
+char *pl_export_subtree (const PlTree *tree, guint top, guint max_lines);

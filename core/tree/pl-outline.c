@@ -1,8 +1,19 @@
 #include "core/tree/pl-outline.h"
 
+/* A model with more nodes than this opens folded by module. */
+#define MAX_UNFOLDED_SOURCES 300
+
+typedef enum
+{
+  FOLD_LARGE_MODELS,
+  FOLD_NOTHING,
+  FOLD_EVERYTHING,
+} FoldRule;
+
 struct PlFolds
 {
-  GHashTable *keys; /* of folded rows */
+  FoldRule rule;
+  GHashTable *keys; /* of the rows that the user has folded (TRUE) or unfolded (FALSE) since */
 };
 
 struct PlOutline
@@ -17,7 +28,7 @@ struct PlOutline
 PlFolds *
 pl_folds_new (void)
 {
-  PlFolds *self = g_new (PlFolds, 1);
+  PlFolds *self = g_new0 (PlFolds, 1);
 
   self->keys = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   return self;
@@ -33,7 +44,7 @@ pl_folds_free (PlFolds *self)
 static gboolean
 has_children (const PlOutline *self, guint row)
 {
-  return pl_tree_get_row (self->tree, row)->end > row + 1;
+  return pl_tree_get_row (self->tree, row)->has_children && !pl_tree_get_row (self->tree, row)->is_merged;
 }
 
 /* Returns how many more rows are visible than before. */
@@ -45,8 +56,42 @@ list_visible (PlOutline *self)
   self->n_visible = 0;
   for (guint row = 0; row < n_rows;
        row = self->folded[row] ? pl_tree_get_row (self->tree, row)->end : row + 1)
-    self->visible[self->n_visible++] = row;
+    if (!pl_tree_get_row (self->tree, row)->is_merged)
+      self->visible[self->n_visible++] = row;
   return (int) self->n_visible - (int) before;
+}
+
+/* A module that holds most of the model stays open, or there would be nothing to see. */
+static gboolean
+is_folded_by_rule (const PlOutline *self, guint row)
+{
+  const PlRow *at = pl_tree_get_row (self->tree, row);
+
+  if (self->folds->rule != FOLD_LARGE_MODELS)
+    return self->folds->rule == FOLD_EVERYTHING;
+  return at->kind == PL_ROW_MODULE && pl_tree_get_stage (self->tree)->model->n_sources > MAX_UNFOLDED_SOURCES
+         && at->end - row <= pl_tree_get_n_rows (self->tree) / 2;
+}
+
+static void
+apply_folds (PlOutline *self)
+{
+  gboolean has_keys = g_hash_table_size (self->folds->keys) > 0;
+
+  for (guint row = 0, n_rows = pl_tree_get_n_rows (self->tree); row < n_rows; row++)
+    {
+      gpointer chosen;
+
+      if (!has_children (self, row))
+        continue;
+      if (has_keys
+          && g_hash_table_lookup_extended (self->folds->keys,
+                                           &(guint64) { pl_tree_get_key (self->tree, row) }, NULL, &chosen))
+        self->folded[row] = chosen != NULL;
+      else
+        self->folded[row] = (guint8) is_folded_by_rule (self, row);
+    }
+  list_visible (self);
 }
 
 PlOutline *
@@ -56,10 +101,7 @@ pl_outline_new (PlTree *tree, PlFolds *folds)
   PlOutline *self = g_new (PlOutline, 1);
 
   *self = (PlOutline) { pl_tree_ref (tree), folds, g_new0 (guint8, n_rows + 1), g_new (guint, n_rows + 1) };
-  for (guint row = 0; g_hash_table_size (folds->keys) && row < n_rows; row++)
-    self->folded[row] = has_children (self, row)
-                        && g_hash_table_contains (folds->keys, &(guint64) { pl_tree_get_key (tree, row) });
-  list_visible (self);
+  apply_folds (self);
   return self;
 }
 
@@ -92,11 +134,18 @@ pl_outline_get_row (const PlOutline *self, guint position)
   return self->visible[position];
 }
 
+static guint
+find_line (const PlOutline *self, guint row)
+{
+  return pl_tree_get_row (self->tree, row)->is_merged ? pl_tree_get_shown_parent (self->tree, row) : row;
+}
+
 guint
 pl_outline_get_position (const PlOutline *self, guint row)
 {
   guint low = 0, high = self->n_visible;
 
+  row = find_line (self, row);
   while (high - low > 1)
     {
       guint middle = low + (high - low) / 2;
@@ -121,10 +170,7 @@ record_fold (PlOutline *self, guint row, gboolean folded)
   guint64 key = pl_tree_get_key (self->tree, row);
 
   self->folded[row] = folded && has_children (self, row);
-  if (self->folded[row])
-    g_hash_table_add (self->folds->keys, g_memdup2 (&key, sizeof key));
-  else
-    g_hash_table_remove (self->folds->keys, &key);
+  g_hash_table_insert (self->folds->keys, g_memdup2 (&key, sizeof key), GINT_TO_POINTER (self->folded[row]));
 }
 
 int
@@ -134,12 +180,18 @@ pl_outline_set_folded (PlOutline *self, guint row, gboolean folded)
   return list_visible (self);
 }
 
+gboolean
+pl_outline_shows (const PlOutline *self, guint row)
+{
+  return self->visible[pl_outline_get_position (self, row)] == find_line (self, row);
+}
+
 guint
 pl_outline_reveal (PlOutline *self, guint row)
 {
-  if (self->visible[pl_outline_get_position (self, row)] == row)
+  if (pl_outline_shows (self, row))
     return 0;
-  while ((row = pl_tree_get_row (self->tree, row)->parent) != PL_ROW_NONE)
+  for (row = find_line (self, row); (row = pl_tree_get_shown_parent (self->tree, row)) != PL_ROW_NONE;)
     record_fold (self, row, FALSE);
   return (guint) list_visible (self);
 }
@@ -148,8 +200,6 @@ void
 pl_outline_set_all_folded (PlOutline *self, gboolean folded)
 {
   g_hash_table_remove_all (self->folds->keys);
-  for (guint row = 0; row < pl_tree_get_n_rows (self->tree); row++)
-    if (has_children (self, row))
-      record_fold (self, row, folded);
-  list_visible (self);
+  self->folds->rule = folded ? FOLD_EVERYTHING : FOLD_NOTHING;
+  apply_folds (self);
 }

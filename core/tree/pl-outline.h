@@ -4,7 +4,8 @@
 
 #include "core/tree/pl-tree.h"
 
-/* Which rows are folded, by key, so that one set serves every stage. All is unfolded at first. */
+/* Which rows are folded, by key, so that one set serves every stage. At first, only the modules of a large
+ * model are. */
 typedef struct PlFolds PlFolds;
 
 PlFolds *pl_folds_new (void);
@@ -16,10 +17,13 @@ typedef struct PlOutline PlOutline;
 PlOutline *pl_outline_new (PlTree *tree, PlFolds *folds);
 void pl_outline_free (PlOutline *self);
 
+/* Whether no fold hides the row. */
+gboolean pl_outline_shows (const PlOutline *self, guint row);
+
 PlTree *pl_outline_get_tree (const PlOutline *self);
 guint pl_outline_get_n_visible (const PlOutline *self);
 guint pl_outline_get_row (const PlOutline *self, guint position);
-/* For a hidden row, the position of the folded row that hides it. */
+/* For a hidden row, the position of the folded row that hides it; for a merged one, its parent's. */
 guint pl_outline_get_position (const PlOutline *self, guint row);
 
 gboolean pl_outline_is_folded (const PlOutline *self, guint row);

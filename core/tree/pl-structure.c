@@ -134,3 +134,24 @@ pl_structure_free (PlStructure *self)
   g_free (self->users);
   g_free (self);
 }
+
+gboolean
+pl_structure_is_fused_region (const PlStructure *self, guint index)
+{
+  const PlNode *owner;
+
+  if ((self->roles[index] & (PL_ROLE_REGION | PL_ROLE_KERNEL)) != PL_ROLE_REGION
+      || pl_structure_count_users (self, index) != 1)
+    return FALSE;
+  owner = self->nodes[pl_structure_first_user (self, index)];
+  return owner->n_operands == 1 && pl_node_is (owner, "Fused") && pl_node_is (self->nodes[index], "Region");
+}
+
+gboolean
+pl_structure_op_is_sequence (const PlOp *op)
+{
+  for (guint k = 0; k < G_N_ELEMENTS (structural_ops); k++)
+    if (structural_ops[k].roles & PL_ROLE_SEQUENCE && g_str_equal (op->name, structural_ops[k].op))
+      return TRUE;
+  return FALSE;
+}

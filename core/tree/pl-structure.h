@@ -57,6 +57,11 @@ pl_structure_first_user (const PlStructure *self, guint index)
              : PL_INDEX_NONE;
 }
 
+/* Whether the operands of such a node are statements. */
+gboolean pl_structure_op_is_sequence (const PlOp *op);
+/* Whether it is the body of a fused group. */
+gboolean pl_structure_is_fused_region (const PlStructure *self, guint index);
+
 /* @count indices, all PL_INDEX_NONE. */
 guint *pl_indices_new (gsize count);
 

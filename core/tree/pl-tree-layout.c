@@ -1,10 +1,7 @@
 /* Turns a stage into rows. It recurses on the depth of rows, which is bounded, never on that of the graph. */
+#include "core/tree/pl-title.h"
 #include "core/tree/pl-tree-private.h"
 
-/* Of operands under a root or a statement. */
-#define MAX_LEVELS 8
-/* Statements that would lie deeper become roots. */
-#define MAX_NESTING 100
 /* What the full style may add: under one reference, and in all. */
 #define MAX_REPEATED_ROWS 100
 #define MAX_FULL_ROWS 2000000
@@ -22,28 +19,10 @@ typedef struct
   guint *next_unused; /* of such a member: the next */
   PlId *searched_in;  /* the scope whose roots were last sought through this node */
 
-  /* By module. */
-  guint *headings;
-  guint *occurrences;
-
-  guint open; /* the row that new rows go under */
-  guint open_modules[PL_MAX_MODULE_DEPTH];
-  guint n_open_modules;
+  PlRowWriter writer;
 } Layout;
 
 static void add_node (Layout *self, guint index);
-
-static PlRow *
-row_at (Layout *self, guint row)
-{
-  return &g_array_index (self->tree->rows, PlRow, row);
-}
-
-static guint
-next_depth (Layout *self)
-{
-  return self->open == PL_ROW_NONE ? 0 : row_at (self, self->open)->depth + 1u;
-}
 
 static gboolean
 has_row (Layout *self, guint index)
@@ -51,24 +30,26 @@ has_row (Layout *self, guint index)
   return self->tree->row_of[index] != PL_ROW_NONE;
 }
 
-static void
-open_row (Layout *self, PlRowKind kind, PlId id, gboolean is_repeat)
+/* Whether the open row also speaks for this node. */
+static gboolean
+is_merged (Layout *self, guint index)
 {
-  PlRow row = { .kind = kind,
-                .is_repeat = (guint8) is_repeat,
-                .depth = (guint8) next_depth (self),
-                .id = id,
-                .parent = self->open };
+  const PlRow *open =
+      self->writer.open == PL_ROW_NONE ? NULL : pl_tree_get_row (self->tree, self->writer.open);
+  guint user = open ? pl_structure_index (self->structure, open->id) : PL_INDEX_NONE;
 
-  self->open = self->tree->rows->len;
-  g_array_append_val (self->tree->rows, row);
+  if (user == PL_INDEX_NONE || self->structure->roles[user] & PL_ROLE_SEQUENCE)
+    return FALSE;
+  return pl_structure_is_fused_region (self->structure, index)
+         || pl_title_spells_out (self->structure->nodes[user], self->structure->nodes[index]);
 }
 
 static void
-close_row (Layout *self)
+open_row (Layout *self, PlRowKind kind, guint index, gboolean is_repeat)
 {
-  row_at (self, self->open)->end = self->tree->rows->len;
-  self->open = row_at (self, self->open)->parent;
+  gboolean merges = kind == PL_ROW_NODE && is_merged (self, index);
+
+  pl_row_writer_open (&self->writer, kind, self->structure->nodes[index]->id, is_repeat)->is_merged = merges;
 }
 
 static gboolean
@@ -81,8 +62,8 @@ fits_under (Layout *self, guint index, guint user)
       || structure->roles[index] & (PL_ROLE_KERNEL | PL_ROLE_CALL) || scope != structure->nodes[user]->scope)
     return FALSE;
   if (structure->roles[index] & PL_ROLE_REGION)
-    return self->levels[user] <= MAX_LEVELS;
-  return self->levels[user] < MAX_LEVELS - 1
+    return self->levels[user] <= PL_TREE_MAX_LEVELS;
+  return self->levels[user] < PL_TREE_MAX_LEVELS - 1
          && (scope != PL_ID_NONE || self->groups[index] == self->groups[user]);
 }
 
@@ -98,7 +79,7 @@ choose_roots (Layout *self)
       guint scope = pl_structure_index (structure, structure->nodes[i]->scope);
 
       if (module != PL_INDEX_NONE)
-        self->groups[i] = self->headings[module];
+        self->groups[i] = self->writer.headings[module];
       else if (user != PL_INDEX_NONE && !(structure->roles[i] & PL_ROLE_INPUT))
         self->groups[i] = self->groups[user];
 
@@ -132,11 +113,11 @@ add_repeat (Layout *self, guint index, guint levels, guint limit)
   guint8 roles = self->structure->roles[index];
   gboolean spell_out = levels > 0 && self->tree->rows->len < limit && !(roles & PL_ROLE_SEQUENCE);
 
-  open_row (self, spell_out || roles & PL_ROLE_LEAF ? PL_ROW_NODE : PL_ROW_REFERENCE, node->id, TRUE);
+  open_row (self, spell_out || roles & PL_ROLE_LEAF ? PL_ROW_NODE : PL_ROW_REFERENCE, index, TRUE);
   for (guint k = 0; spell_out && k < node->n_operands; k++)
     if (node->operands[k] != PL_ID_NONE)
       add_repeat (self, pl_structure_index (self->structure, node->operands[k]), levels - 1, limit);
-  close_row (self);
+  pl_row_writer_close (&self->writer);
 }
 
 static void
@@ -147,7 +128,7 @@ add_operand (Layout *self, guint index)
   if (belongs_here && !has_row (self, index))
     add_node (self, index);
   else
-    add_repeat (self, index, self->style == PL_TREE_FULL ? MAX_LEVELS : 0,
+    add_repeat (self, index, self->style == PL_TREE_FULL ? PL_TREE_MAX_LEVELS : 0,
                 MIN (self->tree->rows->len + MAX_REPEATED_ROWS, MAX_FULL_ROWS));
 }
 
@@ -227,8 +208,8 @@ add_sequence_operands (Layout *self, guint sequence, gboolean ranges)
 
       if (operand == PL_INDEX_NONE || ((self->structure->roles[operand] & PL_ROLE_RANGE) != 0) != ranges)
         continue;
-      if (next_depth (self) < MAX_NESTING && self->structure->sequence[operand] == sequence
-          && !has_row (self, operand))
+      if (pl_row_writer_get_depth (&self->writer) < PL_TREE_MAX_NESTING
+          && self->structure->sequence[operand] == sequence && !has_row (self, operand))
         add_statement (self, operand);
       else
         add_operand (self, operand);
@@ -239,7 +220,8 @@ add_sequence_operands (Layout *self, guint sequence, gboolean ranges)
 static void
 add_statements (Layout *self, guint sequence)
 {
-  for (guint i = self->unused[sequence]; next_depth (self) < MAX_NESTING && i != PL_INDEX_NONE;
+  for (guint i = self->unused[sequence];
+       pl_row_writer_get_depth (&self->writer) < PL_TREE_MAX_NESTING && i != PL_INDEX_NONE;
        i = self->next_unused[i])
     add_statement (self, i);
   add_sequence_operands (self, sequence, TRUE);
@@ -253,7 +235,7 @@ add_node (Layout *self, guint index)
   guint8 roles = self->structure->roles[index];
 
   self->tree->row_of[index] = self->tree->rows->len;
-  open_row (self, roles & PL_ROLE_KERNEL ? PL_ROW_KERNEL : PL_ROW_NODE, node->id, FALSE);
+  open_row (self, roles & PL_ROLE_KERNEL ? PL_ROW_KERNEL : PL_ROW_NODE, index, FALSE);
   if (roles & PL_ROLE_SEQUENCE)
     add_statements (self, index);
   /* A line of a listing names its own operands. */
@@ -261,32 +243,7 @@ add_node (Layout *self, guint index)
        k++)
     if (node->operands[k] != PL_ID_NONE)
       add_operand (self, pl_structure_index (self->structure, node->operands[k]));
-  close_row (self);
-}
-
-/* Closes and opens headings until the rows that follow lie in @group. */
-static void
-enter_group (Layout *self, guint group)
-{
-  guint chain[PL_MAX_MODULE_DEPTH], length = 0, shared = 0;
-
-  for (guint module = group; module != PL_MODULE_ROOT;
-       module = self->headings[self->tree->modules->modules[module].parent])
-    chain[length++] = module;
-  while (shared < MIN (length, self->n_open_modules)
-         && self->open_modules[shared] == chain[length - 1 - shared])
-    shared++;
-  for (; self->n_open_modules > shared; self->n_open_modules--)
-    close_row (self);
-  while (self->n_open_modules < length)
-    {
-      guint module = chain[length - 1 - self->n_open_modules];
-      PlHeading heading = { self->tree->rows->len, module, self->occurrences[module]++ };
-
-      g_array_append_val (self->tree->headings, heading);
-      open_row (self, PL_ROW_MODULE, PL_ID_NONE, FALSE);
-      self->open_modules[self->n_open_modules++] = module;
-    }
+  pl_row_writer_close (&self->writer);
 }
 
 static gboolean
@@ -301,7 +258,7 @@ add_root (Layout *self, guint index)
 {
   if (!is_top_level_root (self, index) || has_row (self, index))
     return;
-  enter_group (self, self->groups[index]);
+  pl_row_writer_enter_group (&self->writer, self->groups[index]);
   add_node (self, index);
 }
 
@@ -322,24 +279,12 @@ add_top_level (Layout *self)
         add_root (self, pl_structure_index (structure, structure->nodes[i]->operands[0]));
       add_root (self, i);
     }
-  enter_group (self, PL_MODULE_ROOT);
+  pl_row_writer_enter_group (&self->writer, PL_MODULE_ROOT);
 
   /* Whatever was nested too deeply, or in a way that no compiler would, is still shown. */
   for (guint i = 0; i < structure->n_nodes; i++)
     if (!has_row (self, i))
       add_node (self, i);
-}
-
-static void
-mark_last_children (Layout *self)
-{
-  for (guint i = 0; i < self->tree->rows->len; i++)
-    {
-      PlRow *row = row_at (self, i);
-
-      row->is_last =
-          row->end == (row->parent == PL_ROW_NONE ? self->tree->rows->len : row_at (self, row->parent)->end);
-    }
 }
 
 void
@@ -351,15 +296,13 @@ pl_tree_lay_out (PlTree *tree, PlTreeStyle style, const PlNode *kernel)
   g_autofree guint *unused = pl_indices_new (n_nodes);
   g_autofree guint *next_unused = pl_indices_new (n_nodes);
   g_autofree PlId *searched_in = g_new0 (PlId, n_nodes + 1);
-  g_autofree guint *headings = pl_tree_choose_headings (tree);
-  g_autofree guint *occurrences = g_new0 (guint, tree->modules->n_modules);
-  Layout layout = { tree,        tree->structure, style,    levels,      groups,     unused,
-                    next_unused, searched_in,     headings, occurrences, PL_ROW_NONE };
+  Layout layout = { tree, tree->structure, style, levels, groups, unused, next_unused, searched_in };
 
+  pl_row_writer_init (&layout.writer, tree);
   choose_roots (&layout);
   if (kernel)
     add_node (&layout, pl_structure_index (tree->structure, kernel->id));
   else
     add_top_level (&layout);
-  mark_last_children (&layout);
+  pl_row_writer_finish (&layout.writer);
 }

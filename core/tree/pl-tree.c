@@ -13,7 +13,12 @@ pl_tree_new (PlLoadedStage *stage, PlTreeStyle style, const PlNode *kernel)
   self->rows = g_array_new (FALSE, FALSE, sizeof (PlRow));
   self->headings = g_array_new (FALSE, FALSE, sizeof (PlHeading));
   self->row_of = pl_indices_new (self->structure->n_nodes);
-  pl_tree_lay_out (self, style, kernel);
+  /* The lines of a listing keep their order. */
+  if (style == PL_TREE_USERS && !stage->is_listing)
+    pl_tree_lay_out_users (self, kernel);
+  else
+    pl_tree_lay_out (self, style, kernel);
+  pl_tree_find_repeated_blocks (self);
   return self;
 }
 
@@ -59,6 +64,15 @@ pl_tree_get_row (const PlTree *self, guint row)
 {
   g_assert (row < self->rows->len);
   return &g_array_index (self->rows, PlRow, row);
+}
+
+guint
+pl_tree_get_shown_parent (const PlTree *self, guint row)
+{
+  do
+    row = pl_tree_get_row (self, row)->parent;
+  while (row != PL_ROW_NONE && pl_tree_get_row (self, row)->is_merged);
+  return row;
 }
 
 const PlNode *
@@ -131,6 +145,25 @@ shorten_path (const char *path, const char *parent)
   return title;
 }
 
+const char *
+pl_tree_get_same_as (const PlTree *self, guint row)
+{
+  const PlHeading *heading = find_heading (self, row);
+  const char *own = pl_tree_get_module (self, row), *other;
+  g_autofree char *common = NULL;
+
+  if (!heading || heading->same_as == PL_MODULE_ROOT)
+    return NULL;
+  other = self->modules->modules[heading->same_as].path;
+  for (gsize i = 0; other[i] && other[i] == own[i]; i++)
+    if (other[i] == '.')
+      {
+        g_free (common);
+        common = g_strndup (other, i);
+      }
+  return shorten_path (other, common);
+}
+
 void
 pl_tree_print_title (const PlTree *self, guint row, GString *out)
 {
@@ -139,8 +172,10 @@ pl_tree_print_title (const PlTree *self, guint row, GString *out)
   if (at->kind == PL_ROW_MODULE)
     pl_string_append_printable (
         out, shorten_path (pl_tree_get_module (self, row), pl_tree_get_module (self, at->parent)));
+  else if (at->kind == PL_ROW_REFERENCE)
+    pl_title_print (self->stage, pl_tree_get_node (self, row), TRUE, out);
   else
-    pl_title_print (self->stage, pl_tree_get_node (self, row), at->kind == PL_ROW_REFERENCE, out);
+    pl_title_print_row (self->stage, pl_tree_get_node (self, row), out);
 }
 
 const char *

@@ -20,19 +20,24 @@ typedef enum
 /* Rows are in reading order, so those under row i are i + 1 to end - 1. */
 typedef struct
 {
-  guint8 kind;      /* PlRowKind */
-  guint8 is_last;   /* among its parent's children */
-  guint8 is_repeat; /* the node's own row is another one */
-  guint8 depth;     /* 0 at the top */
-  PlId id;          /* PL_ID_NONE for a module */
-  guint parent;     /* or PL_ROW_NONE */
+  guint8 kind;         /* PlRowKind */
+  guint8 depth;        /* 0 at the top */
+  guint is_repeat : 1; /* the node's own row is another one */
+  /* It has no line of its own: a small constant, which its parent's title spells out, or the region of a
+   * fused group, whose children count as the group's. */
+  guint is_merged : 1;
+  guint has_children : 1; /* that have lines */
+  guint is_last : 1;      /* among such children */
+  PlId id;                /* PL_ID_NONE for a module */
+  guint parent;           /* or PL_ROW_NONE */
   guint end;
 } PlRow;
 
 typedef enum
 {
   PL_TREE_COMPACT,
-  PL_TREE_FULL, /* references are spelt out again, within bounds */
+  PL_TREE_FULL,  /* references are spelt out again, within bounds */
+  PL_TREE_USERS, /* turned round: a value has its users under it. */
 } PlTreeStyle;
 
 typedef struct PlTree PlTree;
@@ -45,10 +50,14 @@ void pl_tree_unref (PlTree *self);
 PlLoadedStage *pl_tree_get_stage (const PlTree *self);
 guint pl_tree_get_n_rows (const PlTree *self);
 const PlRow *pl_tree_get_row (const PlTree *self, guint row);
+/* The row whose line this one's is under, or is merged into. */
+guint pl_tree_get_shown_parent (const PlTree *self, guint row);
 /* NULL for a module. */
 const PlNode *pl_tree_get_node (const PlTree *self, guint row);
 /* A module's dotted path; NULL for other rows. */
 const char *pl_tree_get_module (const PlTree *self, guint row);
+/* For a module that repeats the structure of an earlier one, what tells that one's path apart; else NULL. */
+const char *pl_tree_get_same_as (const PlTree *self, guint row);
 /* Names the same module, kernel or node in the trees of other stages. Never 0. */
 guint64 pl_tree_get_key (const PlTree *self, guint row);
 
