@@ -1,10 +1,11 @@
+#include "app/details/pl-constant-view.h"
 #include "app/details/pl-describe.h"
 #include "app/details/pl-sheet.h"
-#include "app/tree/pl-tree-lines.h"
 #include "app/widgets/pl-format.h"
 #include "core/diff/pl-history.h"
 #include "core/ir/pl-text.h"
 #include "core/profile/pl-placement.h"
+#include "core/tree/pl-lineage.h"
 
 #include <glib/gi18n.h>
 
@@ -57,7 +58,7 @@ static void
 add_time (const Subject *subject)
 {
   PlHeat *heat = pl_session_get_heat (subject->session);
-  gboolean is_part = pl_tree_lines_is_below_kernel (subject->stage, subject->node);
+  gboolean is_part = pl_lineage_is_below_kernel (subject->stage, subject->node);
   const PlNode *node = is_part ? pl_loaded_stage_get_kernel (subject->stage, subject->node) : subject->node;
   double ms = heat && !subject->is_removed ? pl_heat_get_node_ms (heat, node->id) : 0;
 
@@ -178,21 +179,21 @@ add_neighbours (const Subject *subject)
 }
 
 static void
-add_origins (const Subject *subject)
+add_constant (const Subject *subject)
 {
-  g_autoptr (GArray) sources = pl_loaded_stage_get_sources (subject->stage, subject->node);
+  const PlType *type = subject->node->type;
+  g_autofree char *size = pl_type_bytes (type) > 0 ? g_format_size ((guint64) pl_type_bytes (type)) : NULL;
 
-  if (sources->len)
-    pl_sheet_add_section (subject->sheet, _ ("From the Model’s Nodes"));
-  for (guint i = 0; i < MIN (sources->len, PL_SHEET_MAX_ITEMS); i++)
-    {
-      guint index = g_array_index (sources, guint32, i);
-      const Pl__Source *source = subject->stage->model->sources[index];
-
-      pl_sheet_add_link (subject->sheet, source->name, strstr (source->name, source->op) ? NULL : source->op,
-                         "win.jump-to-source", index);
-    }
-  pl_sheet_add_remainder (subject->sheet, sources->len);
+  if (!pl_node_is (subject->node, "Const") || !size || pl_type_count (type) <= 1)
+    return;
+  pl_sheet_add_section (subject->sheet, _ ("Contents"));
+  pl_sheet_add_field (subject->sheet, _ ("Size"), size, FALSE);
+  if (pl_document_get_kind (subject->document) == PL_DOCUMENT_MODEL)
+    gtk_box_append (subject->sheet,
+                    pl_constant_view_new (subject->session, subject->stage->index, subject->node));
+  else
+    pl_sheet_add_text (subject->sheet, _ ("This file holds no weights. Open the model itself to see them."),
+                       "note");
 }
 
 static char *
@@ -251,7 +252,7 @@ add_remarks (const Subject *subject)
 }
 
 void
-pl_describe_node (GtkBox *sheet, PlSession *session)
+pl_describe_node (GtkBox *sheet, PlSession *session, PlLeads *leads)
 {
   Subject subject = { sheet, session, pl_session_get_document (session), pl_session_get_tree (session) };
 
@@ -263,7 +264,9 @@ pl_describe_node (GtkBox *sheet, PlSession *session)
   add_placement (&subject);
   add_remarks (&subject);
   add_attributes (&subject);
-  add_origins (&subject);
+  add_constant (&subject);
+  pl_leads_add_origins (leads, sheet);
+  pl_leads_add_code_links (leads, sheet);
   add_neighbours (&subject);
   add_history (&subject);
   add_work (&subject);

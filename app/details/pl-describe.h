@@ -1,12 +1,13 @@
 /* Fill the details pane with all that is known about one thing. */
 #pragma once
 
+#include "app/details/pl-leads.h"
 #include "app/session/pl-session.h"
 
 #include <gtk/gtk.h>
 
 /* The selected node. */
-void pl_describe_node (GtkBox *sheet, PlSession *session);
+void pl_describe_node (GtkBox *sheet, PlSession *session, PlLeads *leads);
 /* The present pass and the model, for when nothing is selected. */
 void pl_describe_pass (GtkBox *sheet, PlSession *session);
 /* The time of a node or a heading, if it has any. */

@@ -13,6 +13,7 @@ struct _PlDetails
   GtkScrolledWindow *scroller;
   GtkBox *sheet;
   PlSession *session;
+  PlLeads *leads;
 };
 
 G_DEFINE_FINAL_TYPE (PlDetails, pl_details, ADW_TYPE_BIN)
@@ -37,7 +38,7 @@ update (PlDetails *self)
 
   pl_box_clear (self->sheet);
   if (pl_session_get_selected_node (self->session, NULL))
-    pl_describe_node (self->sheet, self->session);
+    pl_describe_node (self->sheet, self->session, self->leads);
   else if (pl_session_get_selected_row (self->session) != PL_ROW_NONE)
     describe_module (self, pl_session_get_selected_row (self->session));
   else
@@ -52,10 +53,18 @@ selection_changed (PlDetails *self, gboolean chosen)
     gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
+static void
+follow_action (GtkWidget *widget, const char *name, GVariant *stage)
+{
+  pl_leads_follow (PL_DETAILS (widget)->leads, g_variant_get_uint32 (stage));
+}
+
 void
 pl_details_set_session (PlDetails *self, PlSession *session)
 {
   self->session = g_object_ref (session);
+  self->leads = pl_leads_new (session);
+  g_signal_connect_object (self->leads, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   pl_session_watch (session, "selection-changed", selection_changed, self);
   pl_session_watch (session, "results-changed", update, self);
 }
@@ -65,6 +74,7 @@ pl_details_dispose (GObject *object)
 {
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_DETAILS);
+  g_clear_object (&PL_DETAILS (object)->leads);
   g_clear_object (&PL_DETAILS (object)->session);
   G_OBJECT_CLASS (pl_details_parent_class)->dispose (object);
 }
@@ -80,6 +90,7 @@ pl_details_class_init (PlDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlDetails, scroller);
   gtk_widget_class_bind_template_child (widget_class, PlDetails, sheet);
   gtk_widget_class_bind_template_callback (widget_class, update);
+  gtk_widget_class_install_action (widget_class, "details.follow", "u", follow_action);
 }
 
 static void

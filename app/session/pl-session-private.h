@@ -8,6 +8,7 @@ typedef struct
   guint stage;
   guint row;
   guint source;
+  PlId id; /* takes precedence, unless it is PL_ID_NONE */
 } PlPlace;
 
 #define PL_SOURCE_NONE G_MAXUINT

@@ -1,4 +1,5 @@
 #include "app/session/pl-session-private.h"
+#include "app/session/pl-session-task.h"
 
 #define MAX_TRAIL 200
 
@@ -30,6 +31,8 @@ anchor_at (PlSession *self, guint row)
 static guint
 find_place (PlSession *self, PlPlace place)
 {
+  if (place.id != PL_ID_NONE)
+    return pl_tree_find (self->tree, place.id);
   if (place.source != PL_SOURCE_NONE)
     return pl_tree_find_source (self->tree, place.source);
   return place.row < pl_tree_get_n_rows (self->tree) ? place.row : PL_ROW_NONE;
@@ -167,6 +170,13 @@ pl_session_jump_to_source (PlSession *self, guint source)
 {
   begin_jump (self);
   go_to_place (self, (PlPlace) { 0, PL_ROW_NONE, source });
+}
+
+void
+pl_session_jump_to_node_in (PlSession *self, guint stage, PlId id)
+{
+  begin_jump (self);
+  go_to_place (self, (PlPlace) { stage, PL_ROW_NONE, PL_SOURCE_NONE, id });
 }
 
 void

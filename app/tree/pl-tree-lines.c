@@ -1,18 +1,34 @@
 #include "app/tree/pl-tree-lines.h"
 
+#include "app/widgets/pl-format.h"
 #include "core/profile/pl-placement.h"
+#include "core/tree/pl-lineage.h"
+#include "core/tree/pl-search.h"
+#include "core/tree/pl-structure.h"
 
 #include <glib/gi18n.h>
 
-gboolean
-pl_tree_lines_is_below_kernel (const PlLoadedStage *stage, const PlNode *node)
+/* A line in the making, with the strings that it points to. */
+typedef struct
 {
-  return node && node->scope && !g_str_equal (stage->pass->level, "graph")
-         && pl_loaded_stage_get_kernel (stage, node);
+  PlTree *tree;
+  guint index;
+  const PlRow *row;
+  const PlNode *node; /* NULL for a module */
+  PlLineContent content;
+  GPtrArray *strings;
+} Draft;
+
+static const char *
+keep (Draft *draft, char *string)
+{
+  g_ptr_array_add (draft->strings, string);
+  return string;
 }
 
-GHashTable *
-pl_tree_lines_find_marks (const PlLoadedStage *stage)
+/* From the id of each node that the stage's pass touched to its mark. */
+static GHashTable *
+find_marks (const PlLoadedStage *stage)
 {
   GHashTable *marks = g_hash_table_new (NULL, NULL);
 
@@ -32,13 +48,15 @@ pl_tree_lines_find_marks (const PlLoadedStage *stage)
 
 /* Branches join a value to its operands. Under a heading or in a listing, rows merely follow one another. */
 static void
-fill_guides (PlLineContent *content, PlTree *tree, const PlRow *row)
+fill_guides (PlLineContent *content, PlTree *tree, guint index)
 {
   if (pl_tree_get_stage (tree)->is_listing)
     return;
-  for (const PlRow *at = row; at->parent != PL_ROW_NONE; at = pl_tree_get_row (tree, at->parent))
+  for (guint parent; (parent = pl_tree_get_shown_parent (tree, index)) != PL_ROW_NONE; index = parent)
     {
-      if (pl_tree_get_row (tree, at->parent)->kind != PL_ROW_NODE)
+      const PlRow *at = pl_tree_get_row (tree, index);
+
+      if (pl_tree_get_row (tree, parent)->kind != PL_ROW_NODE)
         break;
       content->has_branch = TRUE;
       if (!at->is_last && at->depth <= 64)
@@ -47,7 +65,7 @@ fill_guides (PlLineContent *content, PlTree *tree, const PlRow *row)
 }
 
 static void
-fill_heat (PlLineContent *content, PlHeat *heat, const PlRow *row, guint index)
+fill_heat (PlLineContent *content, const PlHeat *heat, const PlRow *row, guint index)
 {
   gboolean hides_operands = row->kind == PL_ROW_NODE && content->expander == PL_EXPANDER_FOLDED;
   double total = pl_heat_get_total_ms (heat), peak = pl_heat_get_peak_ms (heat, row->kind);
@@ -92,13 +110,13 @@ name_first_origin (PlLoadedStage *stage, const PlNode *node)
 }
 
 static void
-fill_node (PlLineContent *content, PlSession *session, PlTree *tree, const PlRow *row, const PlNode *node)
+fill_node (PlLineContent *content, const Pl__Placement *placement, PlTree *tree, const PlRow *row,
+           const PlNode *node)
 {
   PlLoadedStage *stage = pl_tree_get_stage (tree);
-  const Pl__Placement *placement = pl_session_get_placement (session);
 
   /* Inside a kernel, every line would repeat what its heading says. */
-  if (pl_tree_lines_is_below_kernel (stage, node) || row->kind == PL_ROW_REFERENCE)
+  if (pl_lineage_is_below_kernel (stage, node) || row->kind == PL_ROW_REFERENCE)
     return;
   content->has_badge_column = placement != NULL;
   content->note_is_path = TRUE;
@@ -124,30 +142,133 @@ print_title (PlTree *tree, guint index, GString *title)
   return row->kind == PL_ROW_NODE ? PL_LINE_CODE : PL_LINE_HEADING;
 }
 
-void
-pl_tree_lines_fill (PlLine *line, PlSession *session, PlOutline *outline, GHashTable *marks, guint position)
+static void
+fill_tints (Draft *draft, const PlTints *tints)
 {
-  PlTree *tree = pl_outline_get_tree (outline);
-  guint index = pl_outline_get_row (outline, position);
-  const PlRow *row = pl_tree_get_row (tree, index);
-  const PlNode *node = pl_tree_get_node (tree, index);
-  g_autoptr (GString) title = g_string_new (NULL);
-  PlLineContent content = { .position = position, .depth = row->depth };
+  guint own = pl_tints_of_value (tints, draft->row->id);
+  gboolean reads = draft->row->kind == PL_ROW_NODE && !pl_structure_op_is_sequence (draft->node->op);
+  guint read = reads ? pl_tints_of_operands (tints, draft->node) : 0;
+  g_autoptr (GString) tag = g_string_new (NULL);
 
-  content.style = print_title (tree, index, title);
-  content.title = title->str;
-  if (row->end > index + 1)
-    content.expander = pl_outline_is_folded (outline, index) ? PL_EXPANDER_FOLDED : PL_EXPANDER_UNFOLDED;
-  if (node && row->kind != PL_ROW_REFERENCE)
+  if (own)
+    g_string_printf (tag, "#%u", own);
+  for (guint tint = 1; tint <= PL_N_TINTS; tint++)
+    if (read >> tint & 1)
+      /* Translators: marks a node that reads the tinted value with this number. */
+      g_string_append_printf (g_string_append (tag, tag->len ? ", " : ""), _ ("uses #%u"), tint);
+  if (!tag->len)
+    return;
+  draft->content.tag = keep (draft, g_strdup (tag->str));
+  draft->content.tint = own ? own : (guint) g_bit_nth_lsf (read, 0);
+  draft->content.tints_title = own > 0;
+}
+
+static void
+fill_matches (Draft *draft, const GArray *matches)
+{
+  guint before_children = pl_search_count_before (matches, draft->index + 1);
+  guint hidden = pl_search_count_before (matches, draft->row->end) - before_children;
+
+  draft->content.is_match = before_children > pl_search_count_before (matches, draft->index);
+  if (hidden && draft->content.expander == PL_EXPANDER_FOLDED && !draft->content.badge)
+    draft->content.badge =
+        keep (draft, g_strdup_printf (ngettext ("%'u match", "%'u matches", hidden), hidden));
+}
+
+static void
+fill_figures (Draft *draft, PlTreeLines *self)
+{
+  const char **figures = draft->content.figures;
+  gboolean has_uses =
+      pl_tree_get_type_text (draft->tree, draft->index) || (draft->node && !draft->node->scope);
+  PlWork work = { 0 };
+  guint n_users = 0;
+
+  pl_tree_get_users (draft->tree, draft->row->id, &n_users);
+  if (self->columns[PL_COLUMN_FLOPS] || self->columns[PL_COLUMN_BYTES])
     {
-      content.type = pl_tree_get_type_text (tree, index);
-      content.mark = g_hash_table_lookup (marks, GUINT_TO_POINTER (row->id));
+      self->work = self->work ? self->work : pl_work_add_up (draft->tree);
+      work = pl_work_of_row (draft->tree, self->work, draft->index,
+                             draft->content.expander == PL_EXPANDER_FOLDED);
     }
-  if (node)
-    fill_node (&content, session, tree, row, node);
-  if (pl_session_get_heat (session) && tree == pl_session_get_tree (session)
-      && !pl_tree_lines_is_below_kernel (pl_tree_get_stage (tree), node))
-    fill_heat (&content, pl_session_get_heat (session), row, index);
-  fill_guides (&content, tree, row);
+  if (self->columns[PL_COLUMN_USES])
+    figures[PL_COLUMN_USES] =
+        has_uses && draft->row->kind != PL_ROW_REFERENCE ? keep (draft, g_strdup_printf ("%u", n_users)) : "";
+  if (self->columns[PL_COLUMN_FLOPS])
+    figures[PL_COLUMN_FLOPS] = work.flops > 0 ? keep (draft, pl_format_quantity (work.flops)) : "";
+  if (self->columns[PL_COLUMN_BYTES])
+    figures[PL_COLUMN_BYTES] =
+        work.bytes >= 1 && work.bytes < 1e18 ? keep (draft, g_format_size ((guint64) work.bytes)) : "";
+}
+
+void
+pl_tree_lines_set_outline (PlTreeLines *self, PlOutline *outline)
+{
+  g_clear_pointer (&self->outline, pl_outline_free);
+  g_clear_pointer (&self->marks, g_hash_table_unref);
+  g_clear_pointer (&self->work, g_free);
+  self->outline = outline;
+  if (outline)
+    pl_tints_follow (self->tints, pl_outline_get_tree (outline));
+}
+
+void
+pl_tree_lines_fill (PlTreeLines *self, const PlTreeFindings *findings, guint position, PlLine *line)
+{
+  PlTree *tree = pl_outline_get_tree (self->outline);
+  guint index = pl_outline_get_row (self->outline, position);
+  const PlRow *row = pl_tree_get_row (tree, index);
+  const char *same_as = pl_tree_get_same_as (tree, index);
+  g_autoptr (GString) title = g_string_new (NULL);
+  g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
+  Draft draft = {
+    tree, index, row, pl_tree_get_node (tree, index), { .position = position, .depth = row->depth }, strings
+  };
+  PlLineContent *content = &draft.content;
+
+  content->style = print_title (tree, index, title);
+  content->title = title->str;
+  if (row->has_children)
+    content->expander =
+        pl_outline_is_folded (self->outline, index) ? PL_EXPANDER_FOLDED : PL_EXPANDER_UNFOLDED;
+  if (draft.node && row->kind != PL_ROW_REFERENCE)
+    {
+      self->marks = self->marks ? self->marks : find_marks (pl_tree_get_stage (tree));
+      content->type = self->columns[PL_COLUMN_TYPE] ? pl_tree_get_type_text (tree, index) : NULL;
+      content->mark = g_hash_table_lookup (self->marks, GUINT_TO_POINTER (row->id));
+    }
+  if (same_as)
+    /* Translators: this module has the same structure as the one named. */
+    content->note = keep (&draft, g_strdup_printf (_ ("same as %s"), same_as));
+  if (draft.node)
+    fill_node (content, findings->placement, tree, row, draft.node);
+  if (findings->heat && !pl_lineage_is_below_kernel (pl_tree_get_stage (tree), draft.node))
+    fill_heat (content, findings->heat, row, index);
+  if (findings->matches)
+    fill_matches (&draft, findings->matches);
+  fill_tints (&draft, self->tints);
+  fill_figures (&draft, self);
+  /* Figures stay under their titles. */
+  content->has_heat_column |=
+      findings->heat && (content->figures[0] || content->figures[1] || content->figures[2]);
+  fill_guides (content, tree, index);
+  pl_line_show (line, content);
+}
+
+void
+pl_tree_lines_fill_titles (PlTreeLines *self, const PlTreeFindings *findings, PlLine *line)
+{
+  const char *titles[] = {
+    [PL_COLUMN_USES] = _ ("Uses"), [PL_COLUMN_FLOPS] = _ ("FLOPs"), [PL_COLUMN_BYTES] = _ ("Bytes")
+  };
+  gboolean has_types =
+      self->columns[PL_COLUMN_TYPE] && !pl_tree_get_stage (pl_outline_get_tree (self->outline))->is_listing;
+  PlLineContent content = { .type = has_types ? _ ("Type") : NULL,
+                            .has_badge_column = findings->placement != NULL,
+                            .has_heat_column = findings->heat != NULL,
+                            .heat_title = _ ("Time") };
+
+  for (guint i = 0; i < PL_LINE_N_FIGURES; i++)
+    content.figures[i] = self->columns[i] ? titles[i] : NULL;
   pl_line_show (line, &content);
 }

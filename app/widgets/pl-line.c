@@ -21,11 +21,16 @@
 #define SHARE_WIDTH 5
 #define WIDE_ROW 76
 
+static const int figure_widths[PL_LINE_N_FIGURES] = { 4, 6, 7 };
+
 struct _PlLine
 {
   GtkWidget parent_instance;
 
   GtkWidget *mark, *expander, *title, *note, *type, *badge, *time, *share;
+  GtkWidget *tag,
+      *figures[PL_LINE_N_FIGURES]; /* most lines never need these, so they are made when they do */
+  gboolean has_figure[PL_LINE_N_FIGURES];
   PlLineContent content; /* without its strings */
   int bar_x, bar_width;
 };
@@ -66,7 +71,54 @@ show_heat (PlLine *self, const PlLineContent *content)
   g_autofree char *share = has_time ? pl_format_share (content->share) : NULL;
 
   pl_label_set_printable (GTK_LABEL (self->time), time);
-  pl_label_set_printable (GTK_LABEL (self->share), share);
+  pl_label_set_printable (GTK_LABEL (self->share), content->heat_title ? content->heat_title : share);
+}
+
+static void
+show_extra (PlLine *self, GtkWidget **label, const char *text, const char *css_class)
+{
+  if (!*label && text)
+    {
+      *label = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                             (const char *const[]) { css_class, "numeric", NULL }, NULL);
+      gtk_widget_insert_before (*label, GTK_WIDGET (self), label == &self->tag ? self->note : self->time);
+    }
+  if (*label)
+    pl_label_set_printable (GTK_LABEL (*label), text);
+}
+
+static void
+set_tint (GtkWidget *label, guint old, guint tint)
+{
+  char name[16];
+
+  if (!label || old == tint)
+    return;
+  g_snprintf (name, sizeof name, "tint%u", old);
+  gtk_widget_remove_css_class (label, name);
+  g_snprintf (name, sizeof name, "tint%u", tint);
+  pl_widget_set_css_class (label, name, tint > 0);
+}
+
+static void
+show_extras (PlLine *self, const PlLineContent *content)
+{
+  pl_widget_set_css_class (self->title, "match", content->is_match);
+  show_extra (self, &self->tag, content->tag, "tag");
+  set_tint (self->tag, self->content.tint, content->tint);
+  set_tint (self->title, self->content.tints_title ? self->content.tint : 0,
+            content->tints_title ? content->tint : 0);
+  for (guint i = 0; i < PL_LINE_N_FIGURES; i++)
+    {
+      self->has_figure[i] = content->figures[i] != NULL;
+      show_extra (self, &self->figures[i], content->figures[i], "share");
+    }
+}
+
+guint
+pl_line_get_position (PlLine *self)
+{
+  return self->content.position;
 }
 
 void
@@ -82,6 +134,7 @@ pl_line_show (PlLine *self, const PlLineContent *content)
     }
   show_title (self, content);
   show_heat (self, content);
+  show_extras (self, content);
   pl_label_set_printable (GTK_LABEL (self->mark), content->mark);
   pl_label_set_printable (GTK_LABEL (self->note), content->note);
   gtk_label_set_ellipsize (GTK_LABEL (self->note),
@@ -128,6 +181,20 @@ allocate_heat (PlLine *self, int end, int height)
 }
 
 static int
+allocate_figures (PlLine *self, int end, int height)
+{
+  for (guint i = PL_LINE_N_FIGURES; i-- > 0;)
+    {
+      int width = self->has_figure[i] ? figure_widths[i] * pl_widget_get_digit_width (GTK_WIDGET (self)) : 0;
+
+      if (self->figures[i])
+        pl_widget_allocate_column (self->figures[i], end - width, width, height);
+      end -= width ? width + GAP / 2 : 0;
+    }
+  return end;
+}
+
+static int
 allocate_badge (PlLine *self, int start, int end, int height)
 {
   int width = pl_widget_get_natural_width (self->badge);
@@ -156,14 +223,17 @@ pl_line_size_allocate (GtkWidget *widget, int width, int height, int baseline)
   int digit = pl_widget_get_digit_width (widget);
   int x = get_indent (self->content.depth);
   int title_width = pl_widget_get_natural_width (self->title);
-  int end = allocate_heat (self, width - GAP - 2, height);
+  int tag_width = self->tag ? pl_widget_get_natural_width (self->tag) : 0;
+  int end = allocate_figures (self, allocate_heat (self, width - GAP - 2, height), height);
 
   pl_widget_allocate_column (self->mark, 0, MARGIN, height);
   pl_widget_allocate_column (self->expander, x, self->content.expander ? INDENT : 0, height);
   x += self->content.is_flush ? 0 : INDENT + 2;
   end = allocate_badge (self, x, end, height);
-  end = allocate_type (self, x + GAP + MIN (title_width, MIN_TITLE_WIDTH * digit), end, height);
-  x += pl_widget_allocate_column (self->title, x, MIN (title_width, end - x), height) + GAP;
+  end = allocate_type (self, x + GAP + tag_width + MIN (title_width, MIN_TITLE_WIDTH * digit), end, height);
+  x += pl_widget_allocate_column (self->title, x, MIN (title_width, end - x - tag_width), height) + GAP;
+  if (self->tag && pl_widget_allocate_column (self->tag, x - GAP / 2, tag_width, height))
+    x += tag_width;
   pl_widget_allocate_column (self->note, x, end - x >= MIN_NOTE_WIDTH * digit ? end - x : 0, height);
 }
 
@@ -255,6 +325,11 @@ pressed (PlLine *self, int n_presses, double x, double y, GtkGesture *gesture)
 static void
 pl_line_dispose (GObject *object)
 {
+  PlLine *self = PL_LINE (object);
+
+  g_clear_pointer (&self->tag, gtk_widget_unparent);
+  for (guint i = 0; i < PL_LINE_N_FIGURES; i++)
+    g_clear_pointer (&self->figures[i], gtk_widget_unparent);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_LINE);
   G_OBJECT_CLASS (pl_line_parent_class)->dispose (object);
 }

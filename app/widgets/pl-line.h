@@ -21,6 +21,8 @@ typedef enum
   PL_EXPANDER_UNFOLDED,
 } PlExpander;
 
+#define PL_LINE_N_FIGURES 3
+
 /* Any string may be NULL, and any may come from a file. */
 typedef struct
 {
@@ -34,14 +36,20 @@ typedef struct
 
   PlLineStyle style;
   const char *title;
+  gboolean is_match;
+  const char *tag; /* stays beside the title, however short the room */
+  guint tint;      /* from 1: the colour of the tag */
+  gboolean tints_title;
   const char *note;
   gboolean note_is_path; /* so its end says the most */
   const char *type;
   const char *badge;
   gboolean badge_warns;
-  gboolean has_badge_column; /* keeps the room even without a badge, so that types line up */
+  gboolean has_badge_column;              /* keeps the room even without a badge, so that types line up */
+  const char *figures[PL_LINE_N_FIGURES]; /* NULL for a column that is left out */
 
   gboolean has_heat_column;
+  const char *heat_title; /* in place of the share */
   gboolean is_estimate;
   gboolean is_tinted;
   double ms; /* 0 leaves the column blank */
@@ -53,3 +61,4 @@ typedef struct
 G_DECLARE_FINAL_TYPE (PlLine, pl_line, PL, LINE, GtkWidget)
 
 void pl_line_show (PlLine *self, const PlLineContent *content);
+guint pl_line_get_position (PlLine *self);

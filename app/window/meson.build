@@ -13,9 +13,11 @@ window_args = [
 ]
 
 window_sources = files(
+  '../details/pl-constant-view.c',
   '../details/pl-describe-node.c',
   '../details/pl-describe-pass.c',
   '../details/pl-details.c',
+  '../details/pl-leads.c',
   '../details/pl-sheet.c',
   '../diff/pl-diff-line.c',
   '../diff/pl-diff-view.c',
@@ -29,9 +31,12 @@ window_sources = files(
   '../session/pl-input-choices.c',
   '../session/pl-session-open.c',
   '../session/pl-session-selection.c',
+  '../session/pl-session-task.c',
   '../session/pl-session-work.c',
   '../session/pl-session.c',
+  '../tree/pl-tree-actions.c',
   '../tree/pl-tree-lines.c',
+  '../tree/pl-tree-search.c',
   '../tree/pl-tree-view.c',
   '../widgets/pl-chooser.c',
   '../widgets/pl-format.c',

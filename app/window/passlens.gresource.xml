@@ -4,6 +4,7 @@
     <file alias="style.css">window/style.css</file>
     <file alias="style-dark.css">window/style-dark.css</file>
     <file alias="gtk/help-overlay.ui">window/help-overlay.ui</file>
+    <file>details/pl-constant-view.ui</file>
     <file>details/pl-details.ui</file>
     <file>diff/pl-diff-line.ui</file>
     <file>diff/pl-diff-view.ui</file>
@@ -13,6 +14,7 @@
     <file>passes/pl-pass-list.ui</file>
     <file>passes/pl-pass-row.ui</file>
     <file>profile/pl-profile-view.ui</file>
+    <file>tree/pl-tree-search.ui</file>
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
     <file>window/pl-message-bar.ui</file>

@@ -212,6 +212,55 @@ pl_document_load_stage (PlDocument *self, guint index, GCancellable *cancellable
   return g_steal_pointer (&stage);
 }
 
+typedef struct
+{
+  PlDocument *document;
+  Pl__Record *record;
+} ConstantAnswer;
+
+static gboolean
+receive_constant (gpointer data, GBytes *packed, GError **error)
+{
+  ConstantAnswer *answer = data;
+
+  if (pl_record_peek_kind (packed) != PL__RECORD__KIND_CONSTANT_SUMMARY || answer->record)
+    return pl_document_receive (answer->document, packed, error);
+  answer->record = pl_record_unpack (packed);
+  return TRUE;
+}
+
+Pl__Record *
+pl_document_read_constant (PlDocument *self, guint stage, PlId node, guint64 first, guint count,
+                           GCancellable *cancellable, GError **error)
+{
+  Pl__ReadConstant wanted = { PROTOBUF_C_MESSAGE_INIT (&pl__read_constant__descriptor), stage, node, first,
+                              count };
+  Pl__Request request = PL__REQUEST__INIT, catch_up = PL__REQUEST__INIT;
+  ConstantAnswer answer = { self };
+  PlRecordSink sink = { receive_constant, &answer };
+  gboolean answered;
+
+  if (pl_document_get_kind (self) != PL_DOCUMENT_MODEL)
+    {
+      g_set_error (error, PL_ERROR, PL_ERROR_USAGE,
+                   _ ("%s: This file holds no weights. Open the model itself."), self->display_name);
+      return NULL;
+    }
+  /* It may have been an earlier worker that announced the stage. */
+  catch_up.kind_case = PL__REQUEST__KIND_RUN_TO;
+  catch_up.run_to = stage;
+  request.kind_case = PL__REQUEST__KIND_READ_CONSTANT;
+  request.read_constant = &wanted;
+  if (!begin_turn (self, cancellable, error))
+    return NULL;
+  answered = ask_in_turn (self, &catch_up, cancellable, error)
+             && self->source->request (self->source, &request, &sink, cancellable, error);
+  end_turn (self);
+  if (!answered || !expect (self, answer.record != NULL, error))
+    g_clear_pointer (&answer.record, pl_record_free);
+  return answer.record;
+}
+
 gboolean
 pl_document_place (PlDocument *self, GCancellable *cancellable, GError **error)
 {

@@ -71,6 +71,12 @@ gboolean pl_document_run (PlDocument *self, const char *output_folder, GCancella
                           GError **error);
 gboolean pl_document_profile (PlDocument *self, guint runs, GCancellable *cancellable, GError **error);
 
+/* A record that holds the ConstantSummary of a Const, with at most @count values from @first on. Free it with
+ * pl_record_free(): the document does not keep it. Only a model has weights; the rest fail with
+ * PL_ERROR_USAGE. */
+Pl__Record *pl_document_read_constant (PlDocument *self, guint stage, PlId node, guint64 first, guint count,
+                                       GCancellable *cancellable, GError **error);
+
 /* Writes a snapshot, atomically: every stage that compiles, and the placement and profile if there are any.
  * A pass that fails is stored as such, and mentioned in a notice. */
 gboolean pl_document_save (PlDocument *self, const char *path, GCancellable *cancellable, GError **error);

@@ -70,7 +70,9 @@ pl_record_unpack (GBytes *packed)
 
   if (!record || (record->kind_case && record->kind_case != pl_record_peek_kind (packed)))
     return NULL;
-  repair_message (&record->base);
+  /* It holds no strings, and its figures may well be negative. */
+  if (record->kind_case != PL__RECORD__KIND_CONSTANT_SUMMARY)
+    repair_message (&record->base);
   return g_steal_pointer (&record);
 }
 

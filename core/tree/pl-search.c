@@ -50,11 +50,11 @@ says_it (Search *self, guint row, const PlNode *node)
   const PlLoadedStage *stage = pl_tree_get_stage (self->tree);
   gboolean shows_origin = node->n_operands > 0 && !pl_lineage_is_below_kernel (stage, node);
 
-  if (shows_origin && self->named_origins[node->origin] && !pl_tree_get_row (self->tree, row)->is_merged)
+  if (shows_origin && self->named_origins[node->origin])
     return TRUE;
   /* What a merged row says is in its parent's title, apart from a constant's name. */
   if (pl_tree_get_row (self->tree, row)->is_merged)
-    return node->n_operands == 0 && matches (self->pattern, node->label);
+    return matches (self->pattern, node->label);
   pl_tree_print_title (self->tree, row, g_string_truncate (self->title, 0));
   if (matches (self->pattern, self->title->str)
       || matches (self->pattern, pl_tree_get_type_text (self->tree, row)))
@@ -87,6 +87,20 @@ row_matches (Search *self, guint row)
     }
 }
 
+static gboolean
+line_matches (Search *self, guint row)
+{
+  const PlRow *at = pl_tree_get_row (self->tree, row);
+
+  if (at->is_repeat || at->is_merged)
+    return FALSE;
+  for (guint child = row + 1; child < at->end; child = pl_tree_get_row (self->tree, child)->end)
+    if (pl_tree_get_row (self->tree, child)->is_merged
+        && pl_tree_get_row (self->tree, child)->end == child + 1 && row_matches (self, child))
+      return TRUE;
+  return row_matches (self, row);
+}
+
 GArray *
 pl_search_rows (const PlTree *tree, const GRegex *pattern, PlSearchField field, GCancellable *cancellable)
 {
@@ -97,7 +111,7 @@ pl_search_rows (const PlTree *tree, const GRegex *pattern, PlSearchField field, 
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint));
 
   for (guint row = 0; row < end && !g_cancellable_is_cancelled (cancellable); row++)
-    if (!pl_tree_get_row (tree, row)->is_repeat && row_matches (&search, row))
+    if (line_matches (&search, row))
       g_array_append_val (rows, row);
   return rows;
 }

@@ -20,6 +20,7 @@ typedef struct
 struct PlTree
 {
   PlLoadedStage *stage;
+  const PlNode *kernel;
   PlStructure *structure;
   PlModules *modules;
   GArray *rows;     /* PlRow */

@@ -8,6 +8,7 @@ pl_tree_new (PlLoadedStage *stage, PlTreeStyle style, const PlNode *kernel)
   PlTree *self = g_atomic_rc_box_new (PlTree);
 
   self->stage = pl_loaded_stage_ref (stage);
+  self->kernel = kernel;
   self->structure = pl_structure_new (stage->nodes);
   self->modules = pl_modules_new (stage->model);
   self->rows = g_array_new (FALSE, FALSE, sizeof (PlRow));
@@ -51,6 +52,12 @@ PlLoadedStage *
 pl_tree_get_stage (const PlTree *self)
 {
   return self->stage;
+}
+
+const PlNode *
+pl_tree_get_kernel (const PlTree *self)
+{
+  return self->kernel;
 }
 
 guint

@@ -48,6 +48,8 @@ PlTree *pl_tree_ref (PlTree *self);
 void pl_tree_unref (PlTree *self);
 
 PlLoadedStage *pl_tree_get_stage (const PlTree *self);
+/* NULL for a tree of the whole stage. */
+const PlNode *pl_tree_get_kernel (const PlTree *self);
 guint pl_tree_get_n_rows (const PlTree *self);
 const PlRow *pl_tree_get_row (const PlTree *self, guint row);
 /* The row whose line this one's is under, or is merged into. */

@@ -277,7 +277,7 @@ test_random_stages (void)
           g_string_append (text, "\n");
         }
       fixture = make_one ("graph", text->str);
-      for (PlTreeStyle style = PL_TREE_COMPACT; style <= PL_TREE_FULL; style++)
+      for (PlTreeStyle style = PL_TREE_COMPACT; style <= PL_TREE_USERS; style++)
         {
           g_autoptr (PlTree) tree = pl_tree_new (pl_fixture_load (fixture, 0), style, NULL);
 
@@ -311,6 +311,63 @@ test_folds (void)
   g_assert_cmpuint (pl_outline_reveal (outline, pl_tree_find (tree, 4)), ==, 9);
   pl_outline_set_all_folded (outline, TRUE);
   g_assert_cmpuint (pl_outline_get_n_visible (outline), ==, 4);
+}
+
+static void
+test_merged_rows (void)
+{
+  g_autoptr (PlFixture) fixture =
+      make_one ("graph", "1 = Input\n"
+                         "2 = Const {value=2.0}\n"
+                         "3 = Conv(1) {dilations=[1,1], strides=[1,2], kernel_shape=[3,3]} in 5\n"
+                         "4 = Pow(3, 2) in 5\n"
+                         "5 = Region(4)\n"
+                         "6 = Fused(5)\n");
+  g_autoptr (PlTree) tree = pl_tree_new (pl_fixture_load (fixture, 0), PL_TREE_COMPACT, NULL);
+  g_autoptr (PlFolds) folds = pl_folds_new ();
+  g_autoptr (PlOutline) outline = pl_outline_new (tree, folds);
+
+  assert_tree (fixture, PL_EXPORT_TREE,
+               "[1] Input\n"
+               "[6] Fused\n"
+               "└── [4] Pow(·, 2.0)\n"
+               "    └── [3] Conv(kernel_shape=[3,3], strides=[1,2])\n"
+               "        └── [1] Input\n");
+  g_assert_cmpuint (pl_outline_get_n_visible (outline), ==, 5);
+  g_assert_cmpuint (pl_outline_get_position (outline, pl_tree_find (tree, 5)), ==, 1);
+  g_assert_cmpuint (pl_outline_get_position (outline, pl_tree_find (tree, 2)), ==, 2);
+}
+
+/* 100 blocks of four nodes in a chain. The third block has another operator, and the fourth other wiring. */
+static void
+test_large_model (void)
+{
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GString) text = g_string_new ("1 = Input\n");
+  g_autoptr (PlFolds) folds = pl_folds_new ();
+  g_autoptr (PlFixture) fixture = NULL;
+  g_autoptr (PlTree) tree = NULL;
+  g_autoptr (PlOutline) outline = NULL;
+  const char *expected[] = { NULL, "layers.0", NULL, NULL, "layers.0" };
+
+  for (guint i = 0; i < 400; i++)
+    {
+      g_ptr_array_add (sources, g_strdup_printf ("n%u:Add:model.layers.%u", i, i / 4));
+      g_string_append_printf (text, "%u = %s(%u, %u) from %u\n", i + 2, i == 9 ? "Mul" : "Add", i + 1,
+                              i == 15 ? i : i + 1, i + 1);
+    }
+  g_ptr_array_add (sources, NULL);
+  fixture = pl_fixture_new ((const char *const *) sources->pdata);
+  pl_fixture_add_stage (fixture, "import", "graph", text->str);
+  tree = pl_tree_new (pl_fixture_load (fixture, 0), PL_TREE_COMPACT, NULL);
+  outline = pl_outline_new (tree, folds);
+
+  /* The input, the heading of all the layers, and one for each. */
+  g_assert_cmpuint (pl_outline_get_n_visible (outline), ==, 102);
+  for (guint i = 0; i < G_N_ELEMENTS (expected); i++)
+    g_assert_cmpstr (pl_tree_get_same_as (tree, pl_outline_get_row (outline, i + 2)), ==, expected[i]);
+  pl_outline_set_all_folded (outline, FALSE);
+  g_assert_cmpuint (pl_outline_get_n_visible (outline), ==, pl_tree_get_n_rows (tree));
 }
 
 static PlId
@@ -348,6 +405,8 @@ main (int argc, char **argv)
   g_test_add_func ("/core/tree/listing", test_listing);
   g_test_add_func ("/core/tree/long-chains", test_long_chains);
   g_test_add_func ("/core/tree/random-stages", test_random_stages);
+  g_test_add_func ("/core/tree/merged-rows", test_merged_rows);
+  g_test_add_func ("/core/tree/large-model", test_large_model);
   g_test_add_func ("/core/tree/folds", test_folds);
   g_test_add_func ("/core/tree/selection", test_selection);
   return g_test_run ();

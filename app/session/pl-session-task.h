@@ -1,0 +1,16 @@
+/* Work that a view does on a thread, and jumps that it makes with the result. */
+#pragma once
+
+#include "app/session/pl-session.h"
+
+/* A task of @owner, during which the session is busy with @activity. It is cancelled with @cancellable, or,
+ * if that is NULL, with the session's other work on the document. */
+GTask *pl_session_new_task (PlSession *self, const char *activity, gpointer owner, GCancellable *cancellable,
+                            GAsyncReadyCallback callback);
+/* Shows the error, unless it is a cancellation. */
+void pl_session_report_task (PlSession *self, const GError *error);
+/* A jump to a node of any stage. */
+void pl_session_jump_to_node_in (PlSession *self, guint stage, PlId id);
+
+/* Cancels *@cancellable, if there is one, and puts a new one in its place. */
+GCancellable *pl_cancellable_renew (GCancellable **cancellable);
