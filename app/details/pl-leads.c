@@ -1,6 +1,7 @@
 #include "app/details/pl-leads.h"
 
 #include "app/details/pl-sheet.h"
+#include "app/session/pl-session-kernel.h"
 #include "app/session/pl-session-task.h"
 #include "core/tree/pl-lineage.h"
 
@@ -78,6 +79,8 @@ arrive (PlLeads *self, const Trip *trip)
 
   if (trip->call && (!kernel || pl_node_is (trip->node, "Call")))
     self->call = trip->call->id;
+  if (trip->code != PL_ID_NONE && pl_session_get_kernel (self->session))
+    pl_session_set_kernel (self->session, pl_loaded_stage_get_kernel (trip->plan, trip->call)->label);
   if (trip->code != PL_ID_NONE)
     pl_session_jump_to_node_in (self->session, trip->target, trip->code);
   else

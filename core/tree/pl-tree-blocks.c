@@ -26,8 +26,9 @@ hash_row (const PlTree *tree, const PlRow *row)
     return row->kind;
   roles = tree->structure->roles[index];
   node = *tree->structure->nodes[index];
-  if (row->kind == PL_ROW_REFERENCE)
-    return mix (row->kind, roles & PL_ROLE_KERNEL ? row->id : 0);
+  /* The first block reads an input where the others read the block before. */
+  if (row->kind == PL_ROW_REFERENCE || roles & PL_ROLE_INPUT)
+    return mix (PL_ROW_REFERENCE, roles & PL_ROLE_KERNEL ? row->id : 0);
   /* Where a result lies in memory, and what a weight holds, are no part of the structure. */
   if (roles & PL_ROLE_CALL || (roles & PL_ROLE_CONSTANT && node.type->dtype != PL_I64))
     node.n_attrs = 0;

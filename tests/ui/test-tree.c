@@ -45,7 +45,7 @@ test_search (PlDriver *driver, gconstpointer data)
   pl_driver_act (driver, "fold-all");
   g_assert_cmpstr (search (driver, "batchnormalization"), ==, "1 of 7");
   pl_assert_matches (read_selected (driver), "\\] BatchNormalization");
-  pl_driver_find_row (driver, "^block.1 \\| 2 matches");
+  pl_driver_find_row (driver, "^block \\| 6 matches");
   act (driver, "tree.previous-match", NULL);
   g_assert_cmpstr (pl_driver_read (driver, "search_count"), ==, "7 of 7");
   pl_assert_matches (pl_driver_read (driver, "PlDetails"), "/block.2/bn1/");
@@ -80,8 +80,8 @@ test_titles (PlDriver *driver, gconstpointer data)
   pl_assert_lacks (pl_driver_read (driver, "PlRowList"), "Region");
 
   pl_driver_open_sample (driver, "small-transformer");
-  pl_driver_act (driver, "fold-all");
-  pl_assert_matches (pl_driver_read (driver, "PlRowList"), "\\| layer.0 \\| layer.1 \\| same as layer.0");
+  g_assert_cmpstr (pl_text_of (pl_driver_find_row (driver, "^layer.0")), ==, "layer.0");
+  g_assert_cmpstr (pl_text_of (pl_driver_find_row (driver, "^layer.1")), ==, "layer.1 | same as layer.0");
 }
 
 static void
@@ -99,7 +99,7 @@ test_columns (PlDriver *driver, gconstpointer data)
   pl_assert_matches (pl_text_of (pl_driver_find_row (driver, "^block.0")),
                      "\\| 3[78]\\.\\d.M \\| [\\d.]+.MB$");
   pl_driver_choose_pass (driver, "plan-memory");
-  pl_driver_act (driver, "fold-all");
+  pl_driver_scroll (driver, -1e6);
   pl_assert_matches (pl_text_of (pl_driver_find_row (driver, "^block.0")), "\\| 3[78]\\.\\d.M \\| ");
 }
 
