@@ -6,7 +6,9 @@
     <file alias="gtk/help-overlay.ui">window/help-overlay.ui</file>
     <file>details/pl-constant-view.ui</file>
     <file>details/pl-details.ui</file>
+    <file>diff/pl-diff-bar.ui</file>
     <file>diff/pl-diff-line.ui</file>
+    <file>diff/pl-options-dialog.ui</file>
     <file>diff/pl-diff-view.ui</file>
     <file>inputs/pl-file-row.ui</file>
     <file>inputs/pl-inputs-form.ui</file>
