@@ -67,15 +67,22 @@ core_sources = files(
   'trace/pl-rewrite-lines.c',
   'trace/pl-survey.c',
   'trace/pl-trace.c',
+  'tree/pl-lineage.c',
   'tree/pl-modules.c',
   'tree/pl-outline.c',
+  'tree/pl-search.c',
   'tree/pl-structure.c',
+  'tree/pl-tints.c',
   'tree/pl-title.c',
+  'tree/pl-tree-blocks.c',
   'tree/pl-tree-headings.c',
   'tree/pl-tree-lasting.c',
   'tree/pl-tree-layout.c',
   'tree/pl-tree-match.c',
+  'tree/pl-tree-rows.c',
+  'tree/pl-tree-users.c',
   'tree/pl-tree.c',
+  'tree/pl-work.c',
 )
 
 core_deps = [gio_dep, protobuf_dep, math_dep, dependency('libzstd')]

@@ -26,7 +26,7 @@ static GtkLabel *
 make_copyable (GtkLabel *label)
 {
   gtk_label_set_selectable (label, TRUE);
-  gtk_widget_set_focusable (GTK_WIDGET (label), FALSE);
+  gtk_widget_set_can_focus (GTK_WIDGET (label), FALSE);
   return label;
 }
 

@@ -65,6 +65,7 @@ pl_rule_row_new (const PlLoadedStage *stage, const Pl__Rule *rule)
                                                   : _ ("Compile With or Without This Pass’s Optional Rules"));
   pl_widget_set_accessible_name (self->toggle, gtk_label_get_label (self->name));
   show_tally (self, stage);
+  pl_widget_name_by_labels (GTK_WIDGET (self));
   return GTK_WIDGET (self);
 }
 

@@ -13,10 +13,12 @@ window_args = [
 ]
 
 window_sources = files(
+  '../details/pl-constant-view.c',
   '../details/pl-describe-node.c',
   '../details/pl-describe-pass.c',
   '../details/pl-describe-unresolved.c',
   '../details/pl-details.c',
+  '../details/pl-leads.c',
   '../details/pl-sheet.c',
   '../diff/pl-diff-bar.c',
   '../diff/pl-diff-line.c',
@@ -39,6 +41,7 @@ window_sources = files(
   '../session/pl-session-selection.c',
   '../session/pl-session-survey.c',
   '../session/pl-session-switch.c',
+  '../session/pl-session-task.c',
   '../session/pl-session-trace.c',
   '../session/pl-session-work.c',
   '../session/pl-session.c',
@@ -46,7 +49,9 @@ window_sources = files(
   '../trace/pl-rewrite-pane.c',
   '../trace/pl-rule-row.c',
   '../trace/pl-trace-view.c',
+  '../tree/pl-tree-actions.c',
   '../tree/pl-tree-lines.c',
+  '../tree/pl-tree-search.c',
   '../tree/pl-tree-view.c',
   '../widgets/pl-chooser.c',
   '../widgets/pl-format.c',

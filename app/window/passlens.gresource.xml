@@ -4,6 +4,7 @@
     <file alias="style.css">window/style.css</file>
     <file alias="style-dark.css">window/style-dark.css</file>
     <file alias="gtk/help-overlay.ui">window/help-overlay.ui</file>
+    <file>details/pl-constant-view.ui</file>
     <file>details/pl-details.ui</file>
     <file>diff/pl-diff-bar.ui</file>
     <file>diff/pl-diff-line.ui</file>
@@ -18,6 +19,7 @@
     <file>trace/pl-rewrite-pane.ui</file>
     <file>trace/pl-rule-row.ui</file>
     <file>trace/pl-trace-view.ui</file>
+    <file>tree/pl-tree-search.ui</file>
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
     <file>window/pl-blocker-bar.ui</file>

@@ -30,7 +30,7 @@ pl_tree_dup_lasting_keys (const PlTree *self)
   g_autoptr (GHashTable) counts = g_hash_table_new (NULL, NULL);
 
   for (guint row = 0; row < pl_tree_get_n_rows (self); row++)
-    if (pl_tree_get_row (self, row)->end > row + 1)
+    if (pl_tree_get_row (self, row)->has_children)
       {
         guint64 description = describe_row (self, row);
         gsize count = GPOINTER_TO_SIZE (g_hash_table_lookup (counts, GSIZE_TO_POINTER (description))) + 1;

@@ -14,7 +14,7 @@ ui_env = test_variables + {
   'XDG_STATE_HOME': build_root / 'tests/state',
 }
 
-foreach name : ['access', 'inputs', 'running', 'shell', 'stepping', 'steps', 'trouble']
+foreach name : ['access', 'inputs', 'running', 'shell', 'stepping', 'steps', 'tree', 'trouble']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',

@@ -121,7 +121,6 @@ assert_tab_goes_round (PlDriver *driver, GtkDirectionType direction)
       g_signal_emit_by_name (driver->window, "move-focus", direction);
       pl_driver_settle (driver);
       focus = gtk_root_get_focus (GTK_ROOT (driver->window));
-      g_test_message ("At a %s", focus ? G_OBJECT_TYPE_NAME (focus) : "gap");
       if (focus && !g_hash_table_add (seen, focus))
         break;
       for (guint k = 0; focus && k < G_N_ELEMENTS (panes); k++)
