@@ -218,10 +218,13 @@ pl_outline_carry_folds (const PlOutline *self, const PlTree *tree)
   old_keys = pl_tree_dup_lasting_keys (self->tree);
   new_keys = pl_tree_dup_lasting_keys (tree);
   for (guint row = 0; row < pl_tree_get_n_rows (self->tree); row++)
-    if (old_keys[row] && g_hash_table_lookup_extended (self->folds->keys, &(guint64) { pl_tree_get_key (self->tree, row) }, NULL, &choice))
+    if (old_keys[row]
+        && g_hash_table_lookup_extended (self->folds->keys, &(guint64) { pl_tree_get_key (self->tree, row) },
+                                         NULL, &choice))
       g_hash_table_insert (choices, &old_keys[row], choice);
   for (guint row = 0; row < pl_tree_get_n_rows (tree); row++)
     if (g_hash_table_lookup_extended (choices, &new_keys[row], NULL, &choice))
-      g_hash_table_insert (folds->keys, g_memdup2 (&(guint64) { pl_tree_get_key (tree, row) }, sizeof (guint64)), choice);
+      g_hash_table_insert (folds->keys,
+                           g_memdup2 (&(guint64) { pl_tree_get_key (tree, row) }, sizeof (guint64)), choice);
   return folds;
 }
