@@ -20,6 +20,7 @@ struct _PlConstantView
   GtkSpinButton *first_value;
 
   PlSession *session;
+  PlDocument *document;
   guint stage;
   PlId id;
   const PlType *type;
@@ -230,7 +231,7 @@ read_page (PlConstantView *self)
   if (self->is_reading)
     return;
   self->is_reading = TRUE;
-  request.document = g_object_ref (pl_session_get_document (self->session));
+  request.document = g_object_ref (self->document);
   task = pl_session_new_task (self->session, _ ("reading the constant"), self, NULL, page_read);
   g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
   g_task_run_in_thread (task, read_on_thread);
@@ -242,11 +243,18 @@ pl_constant_view_new (PlSession *session, guint stage, const PlNode *node)
   PlConstantView *self = g_object_new (PL_TYPE_CONSTANT_VIEW, NULL);
 
   self->session = g_object_ref (session);
+  self->document = g_object_ref (pl_session_get_document (session));
   self->stage = stage;
   self->id = node->id;
   self->type = node->type;
   gtk_spin_button_set_increments (self->first_value, PAGE_SIZE, PAGE_SIZE * PAGE_SIZE);
   return GTK_WIDGET (self);
+}
+
+gboolean
+pl_constant_view_is_of_same (PlConstantView *self, PlConstantView *other)
+{
+  return self->document == other->document && self->stage == other->stage && self->id == other->id;
 }
 
 static void
@@ -256,6 +264,7 @@ pl_constant_view_dispose (GObject *object)
 
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_CONSTANT_VIEW);
   g_clear_pointer (&self->record, pl_record_free);
+  g_clear_object (&self->document);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (pl_constant_view_parent_class)->dispose (object);
 }

@@ -9,3 +9,4 @@
 G_DECLARE_FINAL_TYPE (PlConstantView, pl_constant_view, PL, CONSTANT_VIEW, GtkBox)
 
 GtkWidget *pl_constant_view_new (PlSession *session, guint stage, const PlNode *node);
+gboolean pl_constant_view_is_of_same (PlConstantView *self, PlConstantView *other);

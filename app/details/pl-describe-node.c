@@ -265,8 +265,8 @@ pl_describe_node (GtkBox *sheet, PlSession *session, PlLeads *leads)
   add_remarks (&subject);
   add_attributes (&subject);
   add_constant (&subject);
-  pl_leads_add_origins (leads, sheet);
   pl_leads_add_code_links (leads, sheet);
+  pl_leads_add_origins (leads, sheet);
   add_neighbours (&subject);
   add_history (&subject);
   add_work (&subject);

@@ -1,5 +1,6 @@
 #include "app/details/pl-details.h"
 
+#include "app/details/pl-constant-view.h"
 #include "app/details/pl-describe.h"
 #include "app/details/pl-sheet.h"
 #include "app/widgets/pl-widgets.h"
@@ -26,16 +27,43 @@ describe_module (PlDetails *self, guint row)
   pl_sheet_add_title (self->sheet, pl_tree_get_module (pl_session_get_tree (self->session), row));
   pl_sheet_add_text (self->sheet, _ ("A module of the model, found from the names of its nodes."),
                      "dim-label");
+  pl_sheet_add_field (self->sheet, _ ("Same structure as"),
+                      pl_tree_get_same_as (pl_session_get_tree (self->session), row), FALSE);
   if (heat)
     pl_describe_time (self->sheet, _ ("Time"), heat, pl_heat_get_row_ms (heat, row));
+}
+
+static GtkWidget *
+find_constant_view (PlDetails *self)
+{
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->sheet));
+
+  while (child && !PL_IS_CONSTANT_VIEW (child))
+    child = gtk_widget_get_next_sibling (child);
+  return child;
+}
+
+/* What the user has asked to see of a constant stays when the pane is only filled again. */
+static void
+keep_constant_view (PlDetails *self, GtkWidget *old)
+{
+  GtkWidget *fresh = find_constant_view (self);
+
+  if (!old || !fresh || !pl_constant_view_is_of_same (PL_CONSTANT_VIEW (old), PL_CONSTANT_VIEW (fresh)))
+    return;
+  gtk_box_insert_child_after (self->sheet, old, fresh);
+  gtk_box_remove (self->sheet, fresh);
 }
 
 static void
 update (PlDetails *self)
 {
+  g_autoptr (GtkWidget) constant_view = NULL;
+
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)) || !pl_session_get_tree (self->session))
     return;
 
+  g_set_object (&constant_view, find_constant_view (self));
   pl_box_clear (self->sheet);
   if (pl_session_get_selected_node (self->session, NULL))
     pl_describe_node (self->sheet, self->session, self->leads);
@@ -43,6 +71,7 @@ update (PlDetails *self)
     describe_module (self, pl_session_get_selected_row (self->session));
   else
     pl_describe_pass (self->sheet, self->session);
+  keep_constant_view (self, constant_view);
 }
 
 static void

@@ -3,8 +3,8 @@
 
 #include "app/session/pl-session.h"
 
-/* A task of @owner, during which the session is busy with @activity. It is cancelled with @cancellable, or,
- * if that is NULL, with the session's other work on the document. */
+/* A task during which the session is busy with @activity; @callback gets @owner as its source. It is
+ * cancelled with the session's other work, and with @cancellable if there is one. */
 GTask *pl_session_new_task (PlSession *self, const char *activity, gpointer owner, GCancellable *cancellable,
                             GAsyncReadyCallback callback);
 /* Shows the error, unless it is a cancellation. */

@@ -94,10 +94,11 @@ searched (GObject *owner, GAsyncResult *result, gpointer data)
   const Query *query = g_task_get_task_data (G_TASK (result));
   GArray *matches = g_task_propagate_pointer (G_TASK (result), NULL);
 
-  if (!matches)
+  /* A search that the user cancelled has no matches; one that another replaced is of no interest. */
+  if (g_task_get_cancellable (G_TASK (result)) != self->searching)
     return;
   set_matches (self, matches, NULL);
-  if (query->then_choose)
+  if (matches && query->then_choose)
     choose (self, pl_search_count_before (matches, self->row));
 }
 

@@ -259,7 +259,8 @@ laid_out (GObject *owner, GAsyncResult *result, gpointer data)
   PlTreeView *self = PL_TREE_VIEW (owner);
   Layout *layout = g_task_get_task_data (G_TASK (result));
 
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+  /* Only a later layout makes this one stale: after a Cancel, the old tree would be of the wrong stage. */
+  if (g_task_get_cancellable (G_TASK (result)) != self->laying_out)
     return;
   g_clear_object (&self->laying_out);
   show_tree (self, layout->tree, g_steal_pointer (&layout->heat));
@@ -289,7 +290,6 @@ stage_changed (PlTreeView *self)
   PlTree *tree = pl_session_get_tree (self->session);
   gboolean has_own_tree = self->style != PL_TREE_COMPACT && !pl_tree_get_stage (tree)->is_listing;
 
-  g_cancellable_cancel (self->laying_out);
   g_clear_object (&self->laying_out);
   if (!has_own_tree || !self->lines.outline)
     show_tree (self, tree, NULL);
@@ -432,7 +432,6 @@ pl_tree_view_dispose (GObject *object)
   PlTreeView *self = PL_TREE_VIEW (object);
 
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_TREE_VIEW);
-  g_cancellable_cancel (self->laying_out);
   g_clear_object (&self->laying_out);
   g_clear_object (&self->actions);
   pl_tree_lines_set_outline (&self->lines, NULL);

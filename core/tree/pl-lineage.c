@@ -1,5 +1,7 @@
 #include "core/tree/pl-lineage.h"
 
+#include "core/tree/pl-structure.h"
+
 guint8 *
 pl_lineage_mark_origins (const PlOrigins *origins, const GArray *sources)
 {
@@ -148,35 +150,47 @@ pl_lineage_find_call (const PlLoadedStage *plan, const PlLoadedStage *stage, con
 }
 
 /* A node that came from the wanted sources alone beats one that they share with others. */
-static guint
-rank_code (const PlLoadedStage *target, const PlNode *node, const GArray *sources)
-{
-  g_autoptr (GArray) own = pl_loaded_stage_get_sources (target, node);
-  gboolean is_frame = pl_node_is (node, "Block") || pl_node_is (node, "Function");
-
-  return is_frame ? 1 : own->len <= sources->len ? 3 : 2;
-}
-
 static const PlNode *
-find_in_kernel (const PlLoadedStage *target, const PlNode *kernel, const GArray *sources)
+find_statement (const PlLoadedStage *target, const PlNode *kernel, const GArray *sources)
 {
   g_autofree guint8 *marks = pl_lineage_mark_origins (target->origins, sources);
   const PlNode *best = kernel;
-  guint best_rank = 0;
 
-  for (PlId id = 1, end = pl_stage_get_id_end (target->nodes); id < end && best_rank < 3; id++)
+  for (PlId id = 1, end = pl_stage_get_id_end (target->nodes); id < end; id++)
     {
       const PlNode *node = pl_stage_get (target->nodes, id);
-      guint rank;
 
-      if (!node || !marks[node->origin] || !node->scope || (!node->n_operands && !target->is_listing)
+      if (!node || !marks[node->origin] || !node->scope || !node->n_operands
           || pl_loaded_stage_get_kernel (target, node) != kernel)
         continue;
-      rank = rank_code (target, node, sources);
-      if (rank > best_rank)
+      if (node->origin <= pl_origins_get_n_sources (target->origins))
+        return node;
+      best = best == kernel ? node : best;
+    }
+  return best;
+}
+
+/* The first of a node's lines is as a rule a prologue's, so the longest run of them is taken for its work. */
+static const PlNode *
+find_longest_run (const PlLoadedStage *target, const PlNode *kernel, const GArray *sources)
+{
+  g_autofree guint8 *marks = pl_lineage_mark_origins (target->origins, sources);
+  g_autoptr (GArray) order = pl_stage_sort (target->nodes);
+  const PlNode *best = kernel, *start = NULL;
+  guint longest = 0, length = 0;
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      const PlNode *node = pl_stage_get (target->nodes, g_array_index (order, PlId, i));
+      gboolean is_wanted = marks[node->origin] && !pl_structure_op_is_sequence (node->op)
+                           && pl_loaded_stage_get_kernel (target, node) == kernel;
+
+      length = is_wanted ? length + 1 : 0;
+      start = length == 1 ? node : start;
+      if (length > longest)
         {
-          best = node;
-          best_rank = rank;
+          best = start;
+          longest = length;
         }
     }
   return best;
@@ -195,5 +209,6 @@ pl_lineage_find_code (const PlLoadedStage *plan, const PlNode *call, const PlLoa
 
   if (!kernel || own_kernel == node || pl_node_is (node, "Call"))
     return kernel;
-  return find_in_kernel (target, kernel, own_kernel ? sources : translated);
+  return (target->is_listing ? find_longest_run : find_statement) (target, kernel,
+                                                                   own_kernel ? sources : translated);
 }

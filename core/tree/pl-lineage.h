@@ -25,7 +25,7 @@ GArray *pl_lineage_translate (const Pl__Model *model, const GArray *sources, con
 /* The call of @plan that computes @node, a node of @stage; NULL if none does. */
 const PlNode *pl_lineage_find_call (const PlLoadedStage *plan, const PlLoadedStage *stage,
                                     const PlNode *node);
-/* The first node of @target that stands for @node within the kernel of @call: a statement or a line, or else
+/* The node of @target that stands for @node within the kernel of @call: a statement or a line, or else
  * the kernel. NULL if @target lacks that kernel. */
 const PlNode *pl_lineage_find_code (const PlLoadedStage *plan, const PlNode *call, const PlLoadedStage *stage,
                                     const PlNode *node, const PlLoadedStage *target);

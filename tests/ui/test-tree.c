@@ -195,9 +195,29 @@ test_constant (PlDriver *driver, gconstpointer data)
       pl_driver_read (driver, "PlDetails"),
       "Minimum \\| -0.3\\d+ \\| Maximum \\| 0.3\\d+ .*deviation \\| 0.(18|19|20)\\d* \\| Elements \\| 864");
   pl_assert_matches (pl_driver_read (driver, "values"), "^\\[0,0,0,0\\] \\| -?0\\.\\d+ \\| \\[0,0,0,1\\]");
+  pl_driver_act (driver, "run");
   gtk_spin_button_set_value (GTK_SPIN_BUTTON (pl_find (driver->window, "first_value")), 863);
   pl_driver_settle (driver);
   pl_assert_matches (pl_driver_read (driver, "values"), "^\\[31,2,2,2\\] \\| [^|]+$");
+}
+
+static void
+test_snapshot (PlDriver *driver, gconstpointer data)
+{
+  g_autofree char *path = pl_driver_path (driver, "saved.passlens");
+
+  pl_driver_open_sample (driver, "small-cnn");
+  pl_session_export (pl_window_get_session (PL_WINDOW (driver->window)), path, "passlens");
+  pl_driver_settle (driver);
+  pl_driver_open (driver, path);
+  pl_driver_choose_pass (driver, "import");
+  g_assert_cmpstr (search (driver, "stem.conv.weight"), ==, "1 of 1");
+  pl_assert_matches (pl_driver_read (driver, "PlDetails"), "holds no weights");
+  pl_assert_lacks (pl_driver_read (driver, "PlDetails"), "Show Statistics");
+  search (driver, "/stem/conv/Conv");
+  pl_driver_press (driver, pl_find (driver->window, "PlDetails"), "Assembly");
+  pl_assert_matches (pl_driver_read (driver, "PlStageBar"), "^emit-code");
+  pl_assert_matches (pl_driver_read (driver, "PlDetails"), "Model’s Nodes \\| /stem/conv/Conv");
 }
 
 /* The second layer calls the kernels of the first, whose bodies know only the first's nodes. */
@@ -236,5 +256,6 @@ main (int argc, char **argv)
   pl_driver_add_test ("/ui/tree/tints", test_tints);
   pl_driver_add_test ("/ui/details/constant", test_constant);
   pl_driver_add_test ("/ui/details/leads", test_leads);
+  pl_driver_add_test ("/ui/details/snapshot", test_snapshot);
   return g_test_run ();
 }
