@@ -3,11 +3,9 @@
 void
 pl_session_set_kernel (PlSession *self, const char *name)
 {
-  g_autofree char *old = NULL;
-
   if (!self->tree || g_strcmp0 (name, self->kernel) == 0)
     return;
-  old = self->kernel;
+  g_free (self->kernel);
   self->kernel = g_strdup (name);
   /* The trails name rows, which are about to be others. */
   g_array_set_size (self->trails[0], 0);

@@ -116,6 +116,21 @@ survey_node (Entry *entry, const PlLoadedStage *previous, const PlLoadedStage *s
     figures->fate = previous ? PL_FATE_CHANGED : PL_FATE_MADE;
 }
 
+/* A root counts as changed even if the rewrite only changed what lies under it. */
+static void
+survey_rewrite (Entry *entry, const PlLoadedStage *previous, const PlLoadedStage *stage, guint index)
+{
+  PlId root = stage->rewrites[index].root;
+  const PlNode *kernel =
+      g_hash_table_size (entry->kernels) ? pl_trace_find_kernel (previous, stage, index, root) : NULL;
+  PlKernelFigures *figures = kernel ? g_hash_table_lookup (entry->kernels, kernel->label) : NULL;
+
+  if (root < entry->id_end && entry->fates[root] == PL_FATE_UNTOUCHED)
+    entry->fates[root] = PL_FATE_CHANGED;
+  if (figures)
+    figures->rewrites++;
+}
+
 static void
 survey_stage (PlSurvey *self, PlLoadedStage *stage)
 {
@@ -127,14 +142,8 @@ survey_stage (PlSurvey *self, PlLoadedStage *stage)
   entry.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   for (PlId id = 1; id < entry.id_end; id++)
     survey_node (&entry, previous, stage, id);
-  for (guint i = 0; i < stage->n_rewrites && g_hash_table_size (entry.kernels); i++)
-    {
-      const PlNode *kernel = pl_trace_find_kernel (previous, stage, i, stage->rewrites[i].root);
-      PlKernelFigures *figures = kernel ? g_hash_table_lookup (entry.kernels, kernel->label) : NULL;
-
-      if (figures)
-        figures->rewrites++;
-    }
+  for (guint i = 0; i < stage->n_rewrites; i++)
+    survey_rewrite (&entry, previous, stage, i);
   g_array_append_val (self->entries, entry);
 
   if (!self->lowered && !pl_pass_is_graph_level (stage->pass))

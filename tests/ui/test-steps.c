@@ -190,6 +190,9 @@ test_trace (PlDriver *driver, gconstpointer data)
   gtk_widget_activate (get_rule_row (driver, "fold-batchnorm-into-conv"));
   pl_driver_settle (driver);
   pl_assert_lacks (pl_driver_read (driver, "PlRowList"), "Sqrt");
+  /* Its hits are its matches. */
+  pl_assert_matches (pl_driver_read (driver, "PlTraceView"),
+                     "into-conv \\| [^|]+ \\| \\d+ \\| (\\d+) \\| .* \\| \\1 matches");
   pl_driver_select (
       driver, pl_driver_find_row (driver, "\\] BatchNormalization \\| fold-batchnorm-into-conv  \\+\\d"));
   pl_assert_matches (pl_driver_read (driver, "PlStageBar"), "rewrite 1 of");
