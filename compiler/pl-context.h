@@ -6,6 +6,7 @@
 
 typedef struct PlTarget PlTarget;
 typedef struct PlMachine PlMachine;
+typedef struct PlProcessor PlProcessor;
 
 /* A node of the model file. */
 typedef struct
@@ -23,8 +24,9 @@ typedef struct
   PlOrigins *origins;
   const Pl__Options *options;
   const PlTarget *target;
-  const PlMachine *host;
-  GHashTable *bindings; /* while a pass runs: the id of an Input → its PlBinding */
+  const PlProcessor *processor;
+  const PlMachine *host; /* what loops are scheduled for on that processor */
+  GHashTable *bindings;  /* while a pass runs: the id of an Input → its PlBinding */
 
   /* Where notices and word of the current activity go; either may be NULL. */
   void (*notice) (const char *text);

@@ -12,10 +12,11 @@ pl_job_new (PlContext *context, PlImport *import, GError **error)
 
   self->context = context;
   self->import = import;
-  context->host = pl_llvm_host ();
-  context->target = pl_target_find (context->options->target, error);
+  context->processor = pl_processor_find (context->options->cpu, error);
+  context->target = context->processor ? pl_target_find (context->options->target, error) : NULL;
   if (!context->target)
     return NULL;
+  context->host = pl_processor_describe (context->processor);
   for (gsize i = 0; i < context->options->n_disabled; i++)
     if (!pl_pipeline_check_optional (context->options->disabled[i], error))
       return NULL;

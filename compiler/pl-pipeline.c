@@ -42,6 +42,7 @@ const PlPipelineRow pl_pipeline[] = {
   { &pl_pass_place, "graph", check_support },
   { &pl_pass_decompose, "graph" },
   { &pl_pass_defer_dynamic, "graph" },
+  { &pl_pass_choose_algorithms, "graph" },
   { &pl_pass_choose_layouts, "graph" },
   { &pl_pass_insert_transfers, "graph" },
   { &pl_pass_fuse, "graph" },
@@ -55,6 +56,7 @@ const PlPipelineRow pl_pipeline[] = {
   { &pl_pass_parallelize, "loop" },
   { &pl_pass_vectorize, "loop" },
   { &pl_pass_unroll, "loop" },
+  { &pl_pass_prefetch, "loop" },
   { &pl_pass_linearize, "loop" },
 
   { &emit_llvm, "llvm", .list = pl_list_emitted },

@@ -106,6 +106,8 @@ apply_to_integers (PlLoopOp code, PlDtype dtype, PlBatch x, PlBatch y, PlCell *o
       EACH (u, X.u | Y.u);
     case PL_XOR:
       EACH (u, X.u ^ Y.u);
+    case PL_DOT:
+      EACH (i, (gint64) (gint16) X.i * (gint16) Y.i + (X.i >> 16) * (Y.i >> 16));
     case PL_SHL:
       EACH (u, X.u << (Y.u & shift_mask));
     case PL_SHR:

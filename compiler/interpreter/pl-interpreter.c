@@ -116,6 +116,9 @@ run (PlGraph *graph, const PlNode *node, PlValue *const *operands, GError **erro
     return run_expansion (graph, node, error);
   if (pl_node_is (node, "Relayout") && pl_type_is_plain (operands[0]->type))
     return pl_relayout (operands[0], node->type, error);
+  if (pl_node_is (node, "Transpose") && node->type->rank == 2 && node->type != operands[0]->type
+      && pl_type_is_plain (operands[0]->type))
+    return pl_transpose_matrix (operands[0], error);
   return node->type->kind == PL_KIND_TUPLE ? run_each_result (graph, node, operands, error)
                                            : run_loops (graph, node, operands, error);
 }

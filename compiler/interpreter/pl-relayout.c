@@ -59,3 +59,20 @@ pl_relayout (const PlValue *source, const PlType *type, GError **error)
     copy_level (&copy, 0, result->data, source->data, 0);
   return result;
 }
+
+PlValue *
+pl_transpose_matrix (const PlValue *source, GError **error)
+{
+  /* So many rows are read side by side that each cache line of the result is written at once. */
+  const gint64 band = 32, size = (gint64) pl_dtype_size (source->type->dtype);
+  gint64 n_rows = source->type->dims[0], n_columns = source->type->dims[1];
+  PlValue *result =
+      pl_value_new (pl_type_tensor (source->type->dtype, 2, (PlDim[]) { n_columns, n_rows }), error);
+
+  for (gint64 row = 0; result && row < n_rows; row += band)
+    for (gint64 column = 0; column < n_columns; column++)
+      copy_run ((char *) result->data + (column * n_rows + row) * size,
+                (const char *) source->data + (row * n_columns + column) * size, MIN (band, n_rows - row),
+                n_columns * size, (gsize) size);
+  return result;
+}

@@ -14,6 +14,9 @@ const PlLoopOpInfo pl_loop_ops[PL_N_LOOP_OPS] = {
   [PL_CHECK] = { "Check", N_ ("An index that came from data. If it is out of range, the run fails.") },
   [PL_LOAD] = { "Load", N_ ("Reads a buffer at an index. With a third operand that is false, it gives zero "
                             "instead.") },
+  [PL_PREFETCH] = { "Prefetch",
+                    N_ ("Asks the cache for an element of a buffer, and passes its last operand on.") },
+  [PL_DOT] = { "DotPairs", N_ ("Multiplies two pairs of 16-bit integers, and adds the two products.") },
   [PL_STORE] = { "Store", N_ ("Writes a value into a buffer at an index.") },
   [PL_REDUCE] = { "Reduce", N_ ("Combines a value over all steps of its loop variables.") },
   [PL_FOLD] = { "Fold", N_ ("Combines the lanes of a vector into one number.") },

@@ -17,6 +17,7 @@ typedef enum
   PL_REMAINDER, /* likewise */
   PL_CHECK,     /* (index, gate?): the index, or 0 and a fault if it is outside 0 to limit= − 1 */
   PL_LOAD,      /* (buffer, index, gate?): 0 where the gate is false */
+  PL_PREFETCH,  /* (buffer, index, value): the value; the index may be anywhere, since nothing is read */
   PL_STORE,     /* (buffer, index, value) */
   PL_REDUCE,    /* (value, ranges…): op= */
   PL_FOLD,      /* (vector): its lanes combined with op= */
@@ -51,6 +52,7 @@ typedef enum
   PL_LE,
   PL_EQ,
   PL_NE,
+  PL_DOT, /* of two i32 that each hold two i16: the sum of the two products */
   PL_NEG,
   PL_ABS,
 

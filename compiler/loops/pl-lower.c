@@ -144,14 +144,21 @@ pl_read (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index)
   return compute (b, pl_graph_operand (b->graph, node, operand), index);
 }
 
-const PlNode *
-pl_read_broadcast (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index)
+PlIndex
+pl_broadcast_index (PlBuilder *b, const PlType *type, const PlIndex *index)
 {
-  const PlType *type = pl_read_type (b, node, operand);
   PlIndex source = { .rank = type->rank };
 
   for (int i = 0; i < type->rank; i++)
     source.at[i] = type->dims[i] == 1 ? pl_int (b, 0) : index->at[index->rank - type->rank + i];
+  return source;
+}
+
+const PlNode *
+pl_read_broadcast (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index)
+{
+  PlIndex source = pl_broadcast_index (b, pl_read_type (b, node, operand), index);
+
   return pl_read (b, node, operand, &source);
 }
 
@@ -163,6 +170,28 @@ pl_read_flat (PlBuilder *b, const PlNode *node, guint operand, const PlNode *pos
       pl_unflatten (b, pl_type_count (type) == 1 ? pl_int (b, 0) : position, type->rank, type->dims);
 
   return pl_read (b, node, operand, &source);
+}
+
+const PlNode *
+pl_pair (PlBuilder *b, const PlNode *low, const PlNode *high)
+{
+  low = pl_with_number (b, PL_AND, pl_cast (b, low, PL_I32), 0xffff);
+  return pl_or (b, low, pl_with_number (b, PL_SHL, pl_cast (b, high, PL_I32), 16));
+}
+
+const PlNode *
+pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index)
+{
+  const PlNode *source = pl_graph_operand (b->graph, node, operand);
+  PlIndex next = pl_index_with (index, index->rank - 1, pl_scale (b, index->at[index->rank - 1], 1, 1));
+  const PlNode *low;
+
+  if (pl_code (source) == PL_PARAM && pl_type_is_plain (source->type) && !b->lowering->guard)
+    return pl_emit (b, PL_LOAD, pl_type_scalar (PL_I32, 1), 2,
+                    (const PlNode *[]) { source, pl_quotient (b, address (b, source->type, index), 2) }, 0,
+                    NULL);
+  low = pl_read (b, node, operand, index);
+  return pl_pair (b, low, pl_read (b, node, operand, &next));
 }
 
 const PlNode *

@@ -19,8 +19,14 @@ const PlType *pl_read_type (PlBuilder *b, const PlNode *node, guint operand);
 const PlNode *pl_read (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index);
 /* With @index into a larger shape, to which the operand is broadcast as in NumPy. */
 const PlNode *pl_read_broadcast (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index);
+/* The index that that reads. */
+PlIndex pl_broadcast_index (PlBuilder *b, const PlType *type, const PlIndex *index);
 /* At a position in row-major order; an operand with one element gives that at any position. */
 const PlNode *pl_read_flat (PlBuilder *b, const PlNode *node, guint operand, const PlNode *position);
+/* Of an i16 operand: the elements at @index, which is even along the last axis, and after it, as one i32. */
+const PlNode *pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index);
+/* Two integers of 16 bits as one i32. */
+const PlNode *pl_pair (PlBuilder *b, const PlNode *low, const PlNode *high);
 /* The element where @inside holds, and @otherwise elsewhere, where nothing is read. */
 const PlNode *pl_read_if (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index,
                           const PlNode *inside, const PlNode *otherwise);

@@ -34,7 +34,9 @@ pl_tensor_reader_free (PlTensorReader *self)
 }
 
 G_GNUC_PRINTF (3, 4)
-static gpointer refuse (const Onnx__Tensor *tensor, GError **error, const char *format, ...)
+
+static gpointer
+refuse (const Onnx__Tensor *tensor, GError **error, const char *format, ...)
 {
   g_autofree char *cause = NULL;
   g_autofree char *message = NULL;
@@ -216,6 +218,7 @@ pl_tensor_reader_read (PlTensorReader *self, const Onnx__Tensor *tensor, GError 
 {
   const PlType *type = read_type (tensor, tensor->dims, tensor->n_dims, error);
   g_autoptr (GBytes) bytes = NULL;
+  PlValue *value;
   gsize size;
 
   if (!type)
@@ -237,7 +240,11 @@ pl_tensor_reader_read (PlTensorReader *self, const Onnx__Tensor *tensor, GError 
   if (g_bytes_get_size (bytes) != size)
     return refuse (tensor, error, _ ("Its type, %s, takes %zu bytes, but it holds %zu. Export it again."),
                    type->text, size, g_bytes_get_size (bytes));
-  return is_nibble (type->dtype) ? unpack_nibbles (type, bytes, error) : pl_value_new_for_bytes (type, bytes);
+  if (is_nibble (type->dtype))
+    return unpack_nibbles (type, bytes, error);
+  value = pl_value_new_for_bytes (type, bytes);
+  value->mapped = size > 0 && (tensor->location == 1 || tensor->mapped_length > 0);
+  return value;
 }
 
 /* Where entry @i of a sparse tensor belongs; -1 if outside. Indices are linear, or have a coordinate for each

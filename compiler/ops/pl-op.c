@@ -59,7 +59,7 @@ pl_op_for_onnx (const char *name)
 gboolean
 pl_attr_is_reserved (const char *name)
 {
-  static const char *const reserved[] = { "",      "deferred", "device",  "offset",
+  static const char *const reserved[] = { "",      "deferred", "device",  "narrow", "offset",
                                           "opset", "result",   "results", NULL };
 
   return g_strv_contains (reserved, name);

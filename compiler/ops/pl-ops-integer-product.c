@@ -47,13 +47,24 @@ centred (PlGraph *graph, const PlNode *node, guint operand, guint zero_point, in
                   pl_make_cast (graph, parameter (graph, node, zero_point, x->type, axes_after), PL_I32));
 }
 
+/* Bytes less their zero points fit in 16 bits, which lets a later pass multiply them in pairs. */
+static const PlNode *
+integer_matmul (PlGraph *graph, const PlNode *node, guint right_operand, const PlNode *left,
+                const PlNode *right)
+{
+  gboolean narrow = pl_dtype_size (pl_operand_type (graph, node, 0)->dtype) == 1
+                    && pl_dtype_size (pl_operand_type (graph, node, right_operand)->dtype) == 1;
+
+  return pl_make (graph, "MatMul", PL_NODES (left, right), narrow ? 1 : 0, &PL_INT ("narrow", 1));
+}
+
 /* The left factor is operand 0. */
 static const PlNode *
 multiply (PlGraph *graph, const PlNode *node, guint left_zero, guint right, guint right_zero)
 {
   const PlNode *left = centred (graph, node, 0, left_zero, PER_ROW);
 
-  return PL_MAKE (graph, "MatMul", left, centred (graph, node, right, right_zero, PER_COLUMN));
+  return integer_matmul (graph, node, right, left, centred (graph, node, right, right_zero, PER_COLUMN));
 }
 
 static const PlNode *
@@ -170,7 +181,7 @@ qgemm_expand (PlGraph *graph, const PlNode *node)
       graph, centred (graph, node, LEFT, LEFT_ZERO, flip_left ? PER_COLUMN : PER_ROW), 0, flip_left);
   right = pl_compose_move_axis (
       graph, centred (graph, node, RIGHT, RIGHT_ZERO, flip_right ? PER_ROW : PER_COLUMN), 0, flip_right);
-  sums = pl_compose_plus (graph, PL_MAKE (graph, "MatMul", left, right), node, addend);
+  sums = pl_compose_plus (graph, integer_matmul (graph, node, RIGHT, left, right), node, addend);
   scale = pl_compose_times (graph, joint_scale (graph, node, sums, PER_COLUMN),
                             pl_node_get_float (node, "alpha", 1));
   return pl_graph_operand (graph, node, result_scale) ? requantized (graph, node, sums, scale, result_scale)

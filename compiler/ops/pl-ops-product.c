@@ -1,6 +1,13 @@
 /* Matrix products. */
 #include "compiler/ops/pl-families.h"
 
+/* In pairs, the left operand is i16, and each row of the right one holds two rows of i16 as one of i32. */
+enum
+{
+  SINGLY,
+  IN_PAIRS
+};
+
 static const PlType *
 batch_of (const PlType *matrices)
 {
@@ -16,10 +23,10 @@ matmul_infer (PlGraph *graph, const PlNode *node)
   PlType result;
 
   if (!pl_check_rank (graph, node, 0, 1, PL_MAX_RANK) || !pl_check_rank (graph, node, 1, 1, PL_MAX_RANK)
-      || !pl_check_same_dtype (graph, node, 0, 1))
+      || (pl_variant (node) == SINGLY && !pl_check_same_dtype (graph, node, 0, 1)))
     return NULL;
   columns = left->dims[left->rank - 1];
-  rows = right->dims[MAX (right->rank - 2, 0)];
+  rows = pl_dim_mul (right->dims[MAX (right->rank - 2, 0)], pl_variant (node) == IN_PAIRS ? 2 : 1);
   if (pl_dims_clash (columns, rows))
     return pl_reject (graph,
                       _ ("%s cannot be multiplied by %s: the first has %ld columns, and the second %ld rows. "
@@ -34,7 +41,7 @@ matmul_infer (PlGraph *graph, const PlNode *node)
     result.dims[result.rank++] = left->dims[left->rank - 2];
   if (right->rank > 1)
     result.dims[result.rank++] = right->dims[right->rank - 1];
-  return pl_type_with_dtype (&result, result.dtype);
+  return pl_type_with_dtype (&result, right->dtype);
 }
 
 static const PlNode *
@@ -42,19 +49,47 @@ matmul_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 {
   const PlType *left = pl_read_type (b, node, 0), *right = pl_read_type (b, node, 1);
   int n_batch = index->rank - (left->rank > 1) - (right->rank > 1);
-  const PlNode *k = pl_range (b, left->dims[left->rank - 1]);
+  const PlNode *k = pl_range (b, right->dims[MAX (right->rank - 2, 0)]);
+  gboolean paired = pl_variant (node) == IN_PAIRS;
   PlIndex row = *index, column = *index;
   const PlNode *x;
 
   row.rank = n_batch + (left->rank > 1);
-  row.at[row.rank++] = k;
+  row.at[row.rank++] = pl_scale (b, k, paired ? 2 : 1, 0);
   column.rank = n_batch;
   column.at[column.rank++] = k;
   if (right->rank > 1)
     column.at[column.rank++] = index->at[index->rank - 1];
 
-  x = pl_read_broadcast (b, node, 0, &row);
-  return pl_reduce (b, PL_ADD, pl_mul (b, x, pl_read_broadcast (b, node, 1, &column)), 1, &k);
+  row = pl_broadcast_index (b, left, &row);
+  x = paired ? pl_read_pair (b, node, 0, &row) : pl_read (b, node, 0, &row);
+  return pl_reduce (
+      b, PL_ADD, pl_binary (b, paired ? PL_DOT : PL_MUL, x, pl_read_broadcast (b, node, 1, &column)), 1, &k);
+}
+
+static const PlType *
+pair_rows_infer (PlGraph *graph, const PlNode *node)
+{
+  PlType result = *pl_operand_type (graph, node, 0);
+
+  if (result.rank < 2 || result.dims[result.rank - 2] % 2)
+    return pl_reject_operand (graph, node, 0);
+  result.dims[result.rank - 2] /= 2;
+  return pl_type_with_dtype (&result, PL_I32);
+}
+
+static const PlNode *
+pair_rows_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
+{
+  const PlNode *halves[2];
+
+  for (int i = 0; i < 2; i++)
+    {
+      PlIndex source = pl_index_with (index, index->rank - 2, pl_scale (b, index->at[index->rank - 2], 2, i));
+
+      halves[i] = pl_read (b, node, 0, &source);
+    }
+  return pl_pair (b, halves[0], halves[1]);
 }
 
 static double
@@ -104,6 +139,10 @@ gemm_expand (PlGraph *graph, const PlNode *node)
 const PlOpDef pl_product_ops[] = {
   { "MatMul", N_ ("Multiplies matrices, or stacks of them."), 2, 2, PL_HEAVY, PL_SYMBOLIC, matmul_infer,
     matmul_element, .flops = matmul_flops },
+  { "PairMatMul", N_ ("Multiplies matrices of 16-bit integers into 32-bit sums, two terms at a time."), 2, 2,
+    PL_HEAVY, PL_INTERNAL, matmul_infer, matmul_element, .flops = matmul_flops, .variant = IN_PAIRS },
+  { "PairRows", N_ ("Puts each two rows of 16-bit integers side by side, as one row of 32 bits."), 1, 1,
+    PL_MOVING, PL_INTERNAL, pair_rows_infer, pair_rows_element },
   { "Gemm", N_ ("alpha × A × B + beta × C: a dense layer."), 2, 3, PL_WHOLE, PL_SYMBOLIC,
     .expand = gemm_expand, .flops = matmul_flops },
   { NULL },

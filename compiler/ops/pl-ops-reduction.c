@@ -167,7 +167,7 @@ arg_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 
 /* clang-format off */
 #define REDUCTION(name, text, most, access, kind) \
-  { name, text, 1, most, access, PL_SYMBOLIC, reduce_infer, reduce_element, .static_operands = PL_OPERAND (1), .variant = (kind) }
+  { name, text, 1, most, access, PL_SYMBOLIC | PL_KEEPS_AXES, reduce_infer, reduce_element, .static_operands = PL_OPERAND (1), .variant = (kind) }
 /* clang-format on */
 
 const PlOpDef pl_reduction_ops[] = {

@@ -23,6 +23,7 @@ extern const PlPass pl_pass_fold_batchnorm;
 extern const PlPass pl_pass_place;
 extern const PlPass pl_pass_decompose;
 extern const PlPass pl_pass_defer_dynamic;
+extern const PlPass pl_pass_choose_algorithms;
 extern const PlPass pl_pass_choose_layouts;
 extern const PlPass pl_pass_insert_transfers;
 extern const PlPass pl_pass_fuse;
@@ -36,6 +37,7 @@ extern const PlPass pl_pass_tile;
 extern const PlPass pl_pass_parallelize;
 extern const PlPass pl_pass_vectorize;
 extern const PlPass pl_pass_unroll;
+extern const PlPass pl_pass_prefetch;
 extern const PlPass pl_pass_linearize;
 
 /* The ids of the Inputs whose values decide a shape. Those of @stage may still be symbolic. */

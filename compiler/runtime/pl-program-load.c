@@ -222,7 +222,8 @@ build_kernels (PlCompiler *compiler, GError **error)
 
   if (!compiler->quiet)
     pl_context_activity (context, _ ("generating machine code"));
-  if (!pl_llvm_load (codes, passes, !context->options->no_cache, error))
+  if (!pl_processor_check_runs_here (context->processor, error)
+      || !pl_llvm_load (codes, passes, !context->options->no_cache, error))
     return FALSE;
   if (!compiler->quiet && context->target->ops)
     pl_context_activity (context, _ ("building the OpenCL kernels"));

@@ -81,6 +81,10 @@ pl_constant_evaluate (PlContext *context, PlConstant *self, GError **error)
       value = pl_interpret_node (context, top->recipe, operands, error);
       if (!value)
         return NULL;
+      /* Once packed, weights would otherwise be in memory twice. */
+      for (guint i = 0; i < top->recipe->n_operands; i++)
+        if (operands[i] && pl_type_bytes (operands[i]->type) > LARGEST_KEPT_BYTES)
+          pl_value_release_pages (operands[i]);
       if (!value->items && pl_type_bytes (value->type) <= LARGEST_KEPT_BYTES)
         top->value = value;
       else

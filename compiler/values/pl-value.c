@@ -6,18 +6,60 @@
 #include <glib/gi18n.h>
 #include <math.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+typedef struct
+{
+  gpointer start;
+  gsize length;
+} Mapping;
+
+static void
+unmap (gpointer data)
+{
+  munmap (((Mapping *) data)->start, ((Mapping *) data)->length);
+  g_free (data);
+}
+
+/* Huge pages make a large block quicker to fill, and to read through in every run. */
+static GBytes *
+allocate_pages (gsize size)
+{
+  Mapping mapping = { mmap (NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+                            0),
+                      size + HUGE_PAGE };
+  char *aligned = (char *) mapping.start + (-(guintptr) mapping.start & (HUGE_PAGE - 1));
+
+  if (mapping.start == MAP_FAILED)
+    return NULL;
+  madvise (aligned, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+  return g_bytes_new_with_free_func (aligned, size, unmap, g_memdup2 (&mapping, sizeof mapping));
+}
+
+static GBytes *
+allocate_block (gsize size)
+{
+  char *block = g_try_malloc0 (size + PL_ALIGNMENT);
+
+  return block ? g_bytes_new_with_free_func (block + (-(guintptr) block & (PL_ALIGNMENT - 1)), size, g_free,
+                                             block)
+               : NULL;
+}
 
 GBytes *
 pl_allocate (gint64 size, GError **error)
 {
   gint64 memory = (gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE);
-  char *block = size >= 0 && size <= memory ? g_try_malloc0 ((gsize) size + PL_ALIGNMENT) : NULL;
+  GBytes *bytes = size < 0 || size > memory   ? NULL
+                  : (gsize) size >= HUGE_PAGE ? allocate_pages ((gsize) size)
+                                              : allocate_block ((gsize) size);
   g_autofree char *wanted = NULL;
 
-  if (block)
-    return g_bytes_new_with_free_func (block + (-(guintptr) block & (PL_ALIGNMENT - 1)), (gsize) size, g_free,
-                                       block);
+  if (bytes)
+    return bytes;
 
   wanted = g_format_size (size < 0 ? G_MAXINT64 : (guint64) size);
   g_set_error (
@@ -115,6 +157,17 @@ pl_value_own (PlValue *self, GError **error)
   if (copy)
     memcpy (copy->data, self->data, (gsize) pl_type_bytes (self->type));
   return copy;
+}
+
+void
+pl_value_release_pages (const PlValue *self)
+{
+  guintptr page = (guintptr) sysconf (_SC_PAGESIZE);
+  guintptr start = (guintptr) self->data & ~(page - 1);
+
+  if (self->mapped)
+    madvise ((gpointer) start, (guintptr) self->data + (guintptr) pl_type_bytes (self->type) - start,
+             MADV_DONTNEED);
 }
 
 static guint64

@@ -12,6 +12,7 @@ typedef struct
   gpointer data;    /* a tensor's elements; a range of a model file may be unaligned */
   GBytes *storage;  /* keeps data alive; NULL if the data is borrowed */
   GPtrArray *items; /* the PlValue in a tuple, a sequence or an optional */
+  gboolean mapped;  /* the data is part of a file that is mapped read-only */
 } PlValue;
 
 /* Aligned and zeroed. Fails for sizes that overflow or exceed the machine's memory. */
@@ -30,6 +31,9 @@ void pl_value_unref (PlValue *self);
 /* @self, or an aligned copy if its data is borrowed or unaligned: what may be kept or read through a typed
  * pointer. */
 PlValue *pl_value_own (PlValue *self, GError **error);
+
+/* Takes mapped data out of this process's memory. Reading it again brings it back. */
+void pl_value_release_pages (const PlValue *self);
 
 /* Element @index in memory order, converted. */
 double pl_value_get_float (const PlValue *self, gint64 index);

@@ -77,6 +77,7 @@ pl_options_copy (const PlOptions *self)
 
   copy->data_folder = g_strdup (self->data_folder);
   copy->target = g_strdup (self->target);
+  copy->cpu = g_strdup (self->cpu);
   copy->inputs = g_ptr_array_copy (self->inputs, copy_named_file, NULL);
   copy->shapes = g_ptr_array_copy (self->shapes, copy_named_sizes, NULL);
   copy->dims = g_ptr_array_copy (self->dims, copy_named_sizes, NULL);
@@ -89,6 +90,7 @@ pl_options_free (PlOptions *self)
 {
   g_free (self->data_folder);
   g_free (self->target);
+  g_free (self->cpu);
   g_ptr_array_unref (self->inputs);
   g_ptr_array_unref (self->shapes);
   g_ptr_array_unref (self->dims);
@@ -100,10 +102,12 @@ void
 pl_options_set_choices (PlOptions *self, const PlOptions *other)
 {
   g_free (self->target);
+  g_free (self->cpu);
   g_ptr_array_unref (self->disabled);
   self->level = other->level;
   self->interpret = other->interpret;
   self->target = g_strdup (other->target);
+  self->cpu = g_strdup (other->cpu);
   self->disabled = g_ptr_array_copy (other->disabled, copy_string, NULL);
 }
 
@@ -207,4 +211,6 @@ pl_options_to_message (const PlOptions *self, Pl__Options *message)
   message->interpret = self->interpret;
   if (self->target)
     message->target = self->target;
+  if (self->cpu)
+    message->cpu = self->cpu;
 }

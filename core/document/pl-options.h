@@ -12,6 +12,7 @@ typedef struct
   guint64 seed;
   guint level;   /* 0 to 3 */
   char *target;  /* NULL for cpu */
+  char *cpu;     /* NULL for this machine's */
   guint threads; /* 0: one for each core */
   gboolean no_cache;
   gboolean interpret;

@@ -9,11 +9,11 @@ import argparse
 import importlib
 import importlib.util
 import json
-import os
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ from typing import Any
 DATA = "test_data_set_0"
 PEERS = ("onnxruntime", "openvino")
 WARM_UP_RUNS = 3
+SAMPLE_SECONDS = 0.1
 
 
 @dataclass
@@ -61,13 +62,25 @@ def time_peer(peer: str, case: Path, threads: int, runs: int) -> None:
     print(json.dumps({"plain_ms": statistics.median(times[WARM_UP_RUNS:]) * 1e3}))
 
 
+def peak_kb(pid: int) -> dict[int, int]:
+    """The highest resident size so far of a process and of each of its children."""
+    try:
+        children = [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
+        found = {each: re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{each}/status").read_text()) for each in (pid, *children)}
+    except OSError:
+        return {}
+    return {each: int(match[1]) for each, match in found.items() if match}
+
+
 def measure(command: list[str]) -> Outcome | None:
-    """The peak is the largest resident size of the process or of a child that it waited for."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    return Outcome(json.loads(output), usage.ru_maxrss / 1024) if status == 0 else None
+    peaks: dict[int, int] = {}
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        while process.poll() is None:
+            peaks |= peak_kb(process.pid)
+            time.sleep(SAMPLE_SECONDS)
+        output.seek(0)
+        return Outcome(json.load(output), sum(peaks.values()) / 1024) if process.returncode == 0 else None
 
 
 def best(outcomes: list[Outcome | None], key: str = "plain_ms") -> float:

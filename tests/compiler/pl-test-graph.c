@@ -1,5 +1,6 @@
 #include "tests/compiler/pl-test-graph.h"
 
+#include "compiler/backends/llvm/pl-llvm.h"
 #include "compiler/ops/pl-make.h"
 #include "compiler/placement/pl-target.h"
 #include "core/ir/pl-text.h"
@@ -122,6 +123,9 @@ apply_options (PlTestGraph *self)
   if (job->compiler->stages->len > 1 || job->compiler->failure)
     return;
   job->context->target = pl_target_find (self->options.target, NULL);
+  job->context->processor = pl_processor_find (self->options.cpu, NULL);
+  if (*self->options.cpu)
+    job->context->host = pl_processor_describe (job->context->processor);
   pl_compiler_free (job->compiler);
   job->compiler = pl_compiler_new (job->context, job->import->stage, pl_inputs_bind, job->inputs);
 }

@@ -158,6 +158,30 @@ divide (const PlIr *ir, PlLoopOp code, PlDtype dtype, int lanes, LLVMValueRef x,
 }
 
 static LLVMValueRef
+dot_pairs (const PlIr *ir, int lanes, LLVMValueRef *operands)
+{
+  static const char *const instructions[] = {
+    [4] = "llvm.x86.sse2.pmadd.wd", [8] = "llvm.x86.avx2.pmadd.wd", [16] = "llvm.x86.avx512.pmaddw.d.512"
+  };
+  LLVMBuilderRef b = ir->builder;
+  LLVMValueRef sixteen = integer (ir, PL_I32, lanes, 16), low[2], high[2];
+
+  if (lanes <= ir->pair_lanes && instructions[lanes])
+    {
+      for (int i = 0; i < 2; i++)
+        low[i] = LLVMBuildBitCast (b, operands[i], pl_ir_type (ir, PL_I16, 2 * lanes), "");
+      return pl_ir_intrinsic (ir, instructions[lanes], 0, NULL, 2, low);
+    }
+  for (int i = 0; i < 2; i++)
+    {
+      low[i] = LLVMBuildAShr (b, LLVMBuildShl (b, operands[i], sixteen, ""), sixteen, "");
+      high[i] = LLVMBuildAShr (b, operands[i], sixteen, "");
+    }
+  low[0] = LLVMBuildMul (b, low[0], low[1], "");
+  return LLVMBuildAdd (b, low[0], LLVMBuildMul (b, high[0], high[1], ""), "");
+}
+
+static LLVMValueRef
 apply_to_integers (const PlIr *ir, PlLoopOp code, PlDtype dtype, int lanes, LLVMValueRef *operands)
 {
   LLVMBuilderRef b = ir->builder;
@@ -184,6 +208,8 @@ apply_to_integers (const PlIr *ir, PlLoopOp code, PlDtype dtype, int lanes, LLVM
       return LLVMBuildOr (b, x, y, "");
     case PL_XOR:
       return LLVMBuildXor (b, x, y, "");
+    case PL_DOT:
+      return dot_pairs (ir, lanes, operands);
     case PL_SHL:
       return LLVMBuildShl (b, x, y, "");
     case PL_SHR:

@@ -186,6 +186,26 @@ emit_load (Emitter *e, const PlNode *node)
              : value;
 }
 
+static LLVMValueRef
+emit_prefetch (Emitter *e, const PlNode *node)
+{
+  enum
+  {
+    FOR_READING = 0,
+    INTO_SECOND_LEVEL = 2,
+    AS_DATA = 1
+  };
+
+  LLVMTypeRef word = pl_ir_type (&e->ir, PL_I32, 1);
+  LLVMValueRef address = address_of (e, node, node->type->dtype, 1, &(gboolean) { FALSE });
+
+  pl_ir_intrinsic (&e->ir, "llvm.prefetch", 1, &(LLVMTypeRef) { LLVMTypeOf (address) }, 4,
+                   (LLVMValueRef[]) { address, LLVMConstInt (word, FOR_READING, FALSE),
+                                      LLVMConstInt (word, INTO_SECOND_LEVEL, FALSE),
+                                      LLVMConstInt (word, AS_DATA, FALSE) });
+  return operand_value (e, node, 2, node->type->lanes);
+}
+
 static void
 emit_store (Emitter *e, const PlNode *node)
 {
@@ -315,6 +335,8 @@ emit_value (Emitter *e, const PlNode *node)
       return emit_check (e, node);
     case PL_LOAD:
       return emit_load (e, node);
+    case PL_PREFETCH:
+      return emit_prefetch (e, node);
     case PL_FOLD:
       return emit_fold (e, node);
     case PL_FINAL:
@@ -405,10 +427,11 @@ begin_debug_info (Emitter *e)
 PlLlvmModule *
 pl_llvm_emit (PlGraph *graph, PlCode *code)
 {
-  PlLlvmModule *module = pl_llvm_module_new ();
+  PlLlvmModule *module = pl_llvm_module_new (pl_context_of (graph)->processor);
   g_autoptr (GHashTable) values = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) starts = g_hash_table_new (NULL, NULL);
-  Emitter e = { { module->context, module->module, LLVMCreateBuilderInContext (module->context) },
+  Emitter e = { { module->context, module->module, LLVMCreateBuilderInContext (module->context),
+                  module->processor->pair_lanes },
                 graph,
                 code,
                 .prologue = LLVMCreateBuilderInContext (module->context),

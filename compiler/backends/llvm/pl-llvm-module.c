@@ -1,91 +1,10 @@
 #include "compiler/backends/llvm/pl-llvm-private.h"
 #include "core/pl-error.h"
-#include "pl-config.h"
 
 #include <glib/gi18n.h>
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
-
-typedef struct
-{
-  char *triple;
-  char *cpu;
-  char *features;
-  char *layout;
-  char *identity; /* all that the same IR compiles differently for */
-  LLVMTargetRef target;
-  PlMachine machine;
-} Host;
-
-static LLVMTargetMachineRef
-create_machine (const Host *host)
-{
-  return LLVMCreateTargetMachine (host->target, host->triple, host->cpu, host->features,
-                                  LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
-}
-
-static gpointer
-describe_host (gpointer unused)
-{
-  static Host host;
-  LLVMTargetMachineRef machine;
-  LLVMTargetDataRef layout;
-  unsigned major, minor, patch;
-  char *message = NULL;
-
-  LLVMInitializeNativeTarget ();
-  LLVMInitializeNativeAsmPrinter ();
-  host.triple = LLVMGetDefaultTargetTriple ();
-  host.cpu = LLVMGetHostCPUName ();
-  host.features = LLVMGetHostCPUFeatures ();
-  if (LLVMGetTargetFromTriple (host.triple, &host.target, &message))
-    g_error ("LLVM has no back end for %s: %s", host.triple, message);
-
-  machine = create_machine (&host);
-  layout = LLVMCreateTargetDataLayout (machine);
-  host.layout = LLVMCopyStringRepOfTargetData (layout);
-  LLVMDisposeTargetData (layout);
-  LLVMDisposeTargetMachine (machine);
-
-  LLVMGetVersion (&major, &minor, &patch);
-  host.identity =
-      g_strdup_printf ("%s %u.%u.%u %s %s", PL_VERSION, major, minor, patch, host.cpu, host.features);
-  if (strstr (host.features, "+avx512f"))
-    host.machine = (PlMachine) { 16, 32 };
-  else if (strstr (host.features, "+avx2"))
-    host.machine = (PlMachine) { 8, 16 };
-  else
-    host.machine = (PlMachine) { 4, g_str_has_prefix (host.triple, "aarch64") ? 32 : 16 };
-  return &host;
-}
-
-static const Host *
-get_host (void)
-{
-  static GOnce once = G_ONCE_INIT;
-
-  return g_once (&once, describe_host, NULL);
-}
-
-/* Target machines are slow to make, and not for two threads at once. */
-static LLVMTargetMachineRef
-get_machine (void)
-{
-  static GPrivate own = G_PRIVATE_INIT ((GDestroyNotify) LLVMDisposeTargetMachine);
-
-  if (!g_private_get (&own))
-    g_private_set (&own, create_machine (get_host ()));
-  return g_private_get (&own);
-}
-
-const PlMachine *
-pl_llvm_host (void)
-{
-  return &get_host ()->machine;
-}
 
 static gboolean
 fail (const char *message, GError **error)
@@ -109,14 +28,15 @@ pl_llvm_check (LLVMErrorRef failure, GError **error)
 }
 
 PlLlvmModule *
-pl_llvm_module_new (void)
+pl_llvm_module_new (const PlProcessor *processor)
 {
   PlLlvmModule *self = g_new0 (PlLlvmModule, 1);
 
+  self->processor = processor;
   self->context = LLVMContextCreate ();
   self->module = LLVMModuleCreateWithNameInContext ("kernel", self->context);
-  LLVMSetTarget (self->module, get_host ()->triple);
-  LLVMSetDataLayout (self->module, get_host ()->layout);
+  LLVMSetTarget (self->module, processor->triple);
+  LLVMSetDataLayout (self->module, processor->layout);
   return self;
 }
 
@@ -150,7 +70,7 @@ void
 pl_llvm_module_seal (PlLlvmModule *self, guint n_nests)
 {
   g_autofree char *text = pl_llvm_print (self);
-  g_autofree char *all = g_strconcat (get_host ()->identity, text, NULL);
+  g_autofree char *all = g_strconcat (self->processor->identity, text, NULL);
 
   self->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
   for (guint i = 0; i < n_nests; i++)
@@ -175,10 +95,11 @@ checked_copy (PlLlvmModule *self, GError **error)
 }
 
 static gboolean
-run_pass (LLVMModuleRef module, const char *pass, GError **error)
+run_pass (PlLlvmModule *self, LLVMModuleRef module, const char *pass, GError **error)
 {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions ();
-  gboolean ran = pl_llvm_check (LLVMRunPasses (module, pass, get_machine (), options), error);
+  gboolean ran = pl_llvm_check (
+      LLVMRunPasses (module, pass, pl_processor_get_machine (self->processor), options), error);
 
   LLVMDisposePassBuilderOptions (options);
   return ran;
@@ -186,13 +107,14 @@ run_pass (LLVMModuleRef module, const char *pass, GError **error)
 
 /* On a copy, since generating code changes the module. */
 static GBytes *
-generate (LLVMModuleRef module, LLVMCodeGenFileType kind, GError **error)
+generate (PlLlvmModule *self, LLVMModuleRef module, LLVMCodeGenFileType kind, GError **error)
 {
   LLVMModuleRef copy = LLVMCloneModule (module);
   LLVMMemoryBufferRef buffer = NULL;
   char *message = NULL;
 
-  if (LLVMTargetMachineEmitToMemoryBuffer (get_machine (), copy, kind, &message, &buffer))
+  if (LLVMTargetMachineEmitToMemoryBuffer (pl_processor_get_machine (self->processor), copy, kind, &message,
+                                           &buffer))
     {
       fail (message, error);
       LLVMDisposeMessage (message);
@@ -208,14 +130,14 @@ pl_llvm_step (PlLlvmModule *self, const char *pass, GError **error)
 {
   if (!self->stepped)
     self->stepped = checked_copy (self, error);
-  return self->stepped && (!pass || run_pass (self->stepped, pass, error));
+  return self->stepped && (!pass || run_pass (self, self->stepped, pass, error));
 }
 
 char *
 pl_llvm_assemble (PlLlvmModule *self, GError **error)
 {
   g_autoptr (GBytes) text =
-      pl_llvm_step (self, NULL, error) ? generate (self->stepped, LLVMAssemblyFile, error) : NULL;
+      pl_llvm_step (self, NULL, error) ? generate (self, self->stepped, LLVMAssemblyFile, error) : NULL;
 
   return text ? g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text)) : NULL;
 }
@@ -229,8 +151,8 @@ pl_llvm_compile (PlLlvmModule *self, const char *const *passes, GError **error)
   GBytes *object;
 
   for (guint i = 0; ran && passes[i]; i++)
-    ran = run_pass (module, passes[i], error);
-  object = ran ? generate (module, LLVMObjectFile, error) : NULL;
+    ran = run_pass (self, module, passes[i], error);
+  object = ran ? generate (self, module, LLVMObjectFile, error) : NULL;
   g_clear_pointer (&module, LLVMDisposeModule);
   return object;
 }

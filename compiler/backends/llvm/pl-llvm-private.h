@@ -4,9 +4,27 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Error.h>
+#include <llvm-c/TargetMachine.h>
+
+struct PlProcessor
+{
+  const char *name;
+  const char *triple;
+  const char *cpu;
+  const char *features;
+  PlMachine machine;
+  int pair_lanes; /* the widest vector of i32 that one instruction makes from products of i16; or 0 */
+  const char *layout;
+  const char *identity; /* all that the same IR compiles differently for */
+  LLVMTargetRef target;
+};
+
+/* The calling thread's own: they are slow to make, and not for two threads at once. */
+LLVMTargetMachineRef pl_processor_get_machine (const PlProcessor *self);
 
 struct PlLlvmModule
 {
+  const PlProcessor *processor;
   LLVMContextRef context;
   LLVMModuleRef module;
   /* Of all that decides its machine code but optimisation. It holds no id, and no name from the model. */
@@ -14,8 +32,7 @@ struct PlLlvmModule
   LLVMModuleRef stepped; /* a copy for the listings, as far as LLVM's passes have been stepped */
 };
 
-/* Empty, and set up for this processor. */
-PlLlvmModule *pl_llvm_module_new (void);
+PlLlvmModule *pl_llvm_module_new (const PlProcessor *processor);
 /* Takes the digest, and names the functions nest0, nest1, … after it. */
 void pl_llvm_module_seal (PlLlvmModule *self, guint n_nests);
 char *pl_llvm_function_name (const PlLlvmModule *self, guint nest);
@@ -31,6 +48,7 @@ typedef struct
   LLVMContextRef context;
   LLVMModuleRef module;
   LLVMBuilderRef builder;
+  int pair_lanes; /* as in PlProcessor */
 } PlIr;
 
 LLVMTypeRef pl_ir_type (const PlIr *ir, PlDtype dtype, int lanes);

@@ -5,8 +5,10 @@
 #include "compiler/backends/pl-code.h"
 #include "compiler/placement/pl-target.h"
 
-/* This processor. */
-const PlMachine *pl_llvm_host (void);
+/* What code is made for: this machine's processor for the empty name, or a family of them. */
+const PlProcessor *pl_processor_find (const char *name, GError **error);
+const PlMachine *pl_processor_describe (const PlProcessor *self);
+gboolean pl_processor_check_runs_here (const PlProcessor *self, GError **error);
 
 PlLlvmModule *pl_llvm_emit (PlGraph *graph, PlCode *code);
 void pl_llvm_module_free (PlLlvmModule *self);

@@ -74,17 +74,32 @@ pad_beforehand (PlGraph *graph, const PlNode *node)
 }
 
 static const PlNode *
-channels_last (PlGraph *graph, const PlNode *node)
+input_channels_last (PlGraph *graph, const PlNode *node)
 {
   const PlNode *x = pl_graph_operand (graph, node, 0);
 
-  if (!prefers_channels_last (graph, node))
+  if (x->type == with_axis_last (x->type, 1) || x->type->dims[1] < FEW_CHANNELS)
     return NULL;
-  if (x->type != with_axis_last (x->type, 1) && x->type->dims[1] >= FEW_CHANNELS)
-    return pl_with_operand (graph, node, 0, pl_make_relayout (graph, x, with_axis_last (x->type, 1)));
+  return pl_with_operand (graph, node, 0, pl_make_relayout (graph, x, with_axis_last (x->type, 1)));
+}
+
+static const PlNode *
+result_channels_last (PlGraph *graph, const PlNode *node)
+{
   return node->type == with_axis_last (node->type, 1)
              ? NULL
              : pl_with_type (graph, node, with_axis_last (node->type, 1));
+}
+
+static const PlNode *
+channels_last (PlGraph *graph, const PlNode *node)
+{
+  const PlNode *changed;
+
+  if (!prefers_channels_last (graph, node))
+    return NULL;
+  changed = input_channels_last (graph, node);
+  return changed ? changed : result_channels_last (graph, node);
 }
 
 /* The name of the weight that @value is made from. */
@@ -229,6 +244,12 @@ static const PlRule rules[] = {
     N_ ("Stores filters in the order in which a register tile reads them.") },
   { "pack-matrix", "MatMul", pack_matrix, 2,
     N_ ("Stores a product’s right operand in panels as wide as a register tile.") },
+  { "pack-pairs", "PairMatMul", pack_matrix, 2,
+    N_ ("Stores paired integers in panels as wide as a register tile.") },
+  { "tiles-from-channels-last", "WinogradInput", input_channels_last, 2,
+    N_ ("Keeps the channels of a pixel side by side on the way into Winograd’s tiles.") },
+  { "tiles-to-channels-last", "WinogradOutput", result_channels_last, 2,
+    N_ ("Keeps the channels of a pixel side by side on the way out of Winograd’s tiles.") },
   { "follow-operand", NULL, follow_operand, 2, N_ ("Gives a result the layout of its operand.") },
   { "restore-order", NULL, restore_order, PL_REQUIRED,
     N_ ("Returns to row-major order where a value leaves the compiled loops.") },

@@ -20,6 +20,8 @@ typedef struct
   Reading reading;
   guint uses;
   gboolean joined;
+  guint n_users;
+  const PlNode *last_user;
 } Candidate;
 
 typedef struct
@@ -86,7 +88,7 @@ obstacle (Group *group, const PlNode *value, const Candidate *candidate)
     return NULL;
   if (candidate->uses < pl_graph_count_uses (group->graph, value))
     return _ ("it has users outside the group");
-  if (candidate->reading == REPEATEDLY || (candidate->reading == ONCE && candidate->uses > 1))
+  if (candidate->reading == REPEATEDLY || (candidate->reading == ONCE && candidate->n_users > 1))
     return _ ("each of its elements would be computed more than once");
   if (candidate->reading == ONCE && could_be_epilogue (group->graph, value, 0))
     return _ ("it does better at the end of the kernel before it");
@@ -118,6 +120,9 @@ join (Group *group, const PlNode *member, Reading reading)
       by_member = reading_by (member, reading, value);
       candidate->reading = MAX (candidate->reading, by_member);
       candidate->uses++;
+      /* Two operands of a pointwise operator are read at the same index. */
+      candidate->n_users += candidate->last_user != member || access_of (member) != PL_POINTWISE;
+      candidate->last_user = member;
       if (candidate->joined || obstacle (group, value, candidate))
         continue;
 

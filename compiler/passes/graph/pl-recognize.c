@@ -127,7 +127,73 @@ absorb_norm_bias (PlGraph *graph, const PlNode *node)
                   norm->n_attrs, norm->attrs);
 }
 
+/* A number for each group, [batch or nothing, groups, 1], as one for each channel of @x. */
+static const PlNode *
+spread_over_channels (PlGraph *graph, const PlNode *per_group, const PlType *x)
+{
+  PlDim n_groups = per_group->type->dims[per_group->type->rank - 2];
+  PlDim dims[PL_MAX_RANK] = { x->dims[0], x->dims[1] };
+
+  for (int i = 2; i < x->rank; i++)
+    dims[i] = 1;
+  per_group =
+      PL_MAKE (graph, "Expand", per_group,
+               pl_make_ints (graph, 3, (gint64[]) { x->dims[0], n_groups, x->dims[1] / MAX (n_groups, 1) }));
+  per_group = pl_make_reshape (graph, per_group, x->rank, dims);
+  /* Stored, so that the loops over x need not divide each channel's number by the size of a group. */
+  return PL_MAKE_WITH (graph, "Relayout", PL_ATTRS (PL_STRING ("to", per_group->type->text)), per_group);
+}
+
+/* One axis at a time, which keeps the sums short and leaves rows for threads to share. */
+static const PlNode *
+mean_of_groups (PlGraph *graph, const PlNode *x, PlDim n_groups)
+{
+  for (gint64 axis = x->type->rank - 1; axis >= 2; axis--)
+    x = PL_MAKE_WITH (graph, "ReduceMean", PL_ATTRS (PL_INTS ("axes", &axis, 1)), x);
+  x = pl_make_reshape (graph, x, 3, (PlDim[]) { x->type->dims[0], n_groups, x->type->dims[1] / n_groups });
+  return PL_MAKE_WITH (graph, "ReduceMean", PL_ATTRS (PL_INTS ("axes", &(gint64) { 2 }, 1)), x);
+}
+
+/* reshape (instance-norm (reshape (x, [batch, groups, −1]))) is a group normalization. Its reshapes would tie
+ * x to row-major order; statistics by channel do not. */
+static const PlNode *
+recognize_group_norm (PlGraph *graph, const PlNode *node)
+{
+  const PlNode *norm = pl_match (graph, node, 0, "InstanceNormalization");
+  const PlNode *grouped = pl_match (graph, norm, 0, "Reshape");
+  const PlNode *x = grouped ? pl_graph_operand (graph, grouped, 0) : NULL;
+  const PlNode *mean, *centred, *factor;
+  PlDim n_groups;
+
+  if (!x || x->type != node->type || x->type->dtype != PL_F32 || x->type->rank < 3
+      || pl_type_count (x->type) <= 0 || !pl_is_determined (graph, norm))
+    return NULL;
+  n_groups = norm->type->dims[1];
+  if (norm->type->rank < 3 || norm->type->dims[0] != x->type->dims[0] || x->type->dims[1] % n_groups
+      || pl_type_count (pl_operand_type (graph, norm, 1)) != n_groups
+      || pl_operand_type (graph, norm, 1)->dtype != PL_F32
+      || pl_operand_type (graph, norm, 2) != pl_operand_type (graph, norm, 1))
+    return NULL;
+
+  mean = spread_over_channels (graph, mean_of_groups (graph, x, n_groups), x->type);
+  centred = PL_MAKE (graph, "Sub", x, mean);
+  factor = mean_of_groups (graph, PL_MAKE (graph, "Mul", centred, centred), n_groups);
+  factor = PL_MAKE (graph, "Sqrt",
+                    PL_MAKE (graph, "Add", factor,
+                             pl_make_scalar (graph, PL_F32, pl_node_get_float (norm, "epsilon", 1e-5))));
+  factor =
+      PL_MAKE (graph, "Div", pl_make_along_axis (graph, pl_graph_operand (graph, norm, 1), 0, 2), factor);
+  /* Subtracting again costs less than keeping the difference. */
+  centred = PL_MAKE (graph, "Sub", x, mean);
+  centred = PL_MAKE (graph, "Mul", centred, spread_over_channels (graph, factor, x->type));
+  return PL_MAKE (graph, "Add", centred,
+                  spread_over_channels (
+                      graph, pl_make_along_axis (graph, pl_graph_operand (graph, norm, 2), 0, 2), x->type));
+}
+
 static const PlRule rules[] = {
+  { "recognize-group-norm", "Reshape", recognize_group_norm, 2,
+    N_ ("Finds a group normalization written with InstanceNormalization, and frees it from a layout.") },
   { "recognize-gelu", "Mul", recognize_gelu, 2, N_ ("Finds a GELU written with Erf.") },
   { "recognize-normalization", "Mul", recognize_normalization, 2,
     N_ ("Finds a layer or RMS normalization written with ReduceMean.") },

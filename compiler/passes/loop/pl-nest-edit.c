@@ -110,3 +110,17 @@ pl_nest_find_kind (const PlNest *nest, const char *kind)
       return nest->ranges->pdata[i];
   return NULL;
 }
+
+gboolean
+pl_nest_selects_by (const PlNest *nest, const PlNode *index)
+{
+  for (guint i = 0; i < nest->nodes->len; i++)
+    {
+      const PlNode *node = nest->nodes->pdata[i];
+
+      if (pl_code (node) == PL_EQ && node->operands[0] == index->id
+          && pl_code (pl_graph_operand (nest->graph, node, 1)) == PL_LITERAL)
+        return TRUE;
+    }
+  return FALSE;
+}

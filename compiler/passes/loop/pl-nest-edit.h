@@ -34,6 +34,8 @@ const PlNode *pl_nest_edit_finish (PlNestEdit *self);
 
 /* How a load's address moves when @range grows by one: 0, 1, or −1 for any other way. */
 int pl_nest_load_step (const PlNest *nest, const PlNode *load, const PlNode *range);
+/* Whether the nest tests @index for being this or that number, to pick among formulas. */
+gboolean pl_nest_selects_by (const PlNest *nest, const PlNode *index);
 /* The innermost loop of this kind, or NULL. */
 const PlNode *pl_nest_find_kind (const PlNest *nest, const char *kind);
 

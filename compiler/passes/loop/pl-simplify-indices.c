@@ -2,6 +2,7 @@
 #include "compiler/passes/loop/pl-nest-edit.h"
 
 #define LARGEST_PEELED_BLOCK 64
+#define FEW_TESTS 2
 
 /* The Reduce that runs over @range; NULL if it is a loop of the nest itself. */
 static const PlNode *
@@ -41,6 +42,16 @@ part_of_loop (PlNestEdit *edit, const PlNode *range, gint64 start, gint64 end)
 }
 
 static const PlNode *
+cut_loop (PlNestEdit *edit, const PlNode *range, gint64 cut)
+{
+  const PlNode *parts[2];
+
+  parts[0] = part_of_loop (edit, range, 0, cut);
+  parts[1] = part_of_loop (edit, range, cut, pl_range_extent (range));
+  return pl_emit (&edit->b, PL_STEPS, pl_type_void (), 2, parts, 0, NULL);
+}
+
+static const PlNode *
 split_at_division (PlGraph *graph, const PlNode *node)
 {
   g_autoptr (PlNestEdit) edit = pl_nest_edit_new (graph, node);
@@ -65,14 +76,54 @@ split_at_division (PlGraph *graph, const PlNode *node)
                                 pl_add (&edit->b, pl_scale (&edit->b, parts[0], by, 0), parts[1]));
           return finish_with_loops (edit, range, NULL, 2, parts);
         }
-      /* The last, partial panel of packed weights gets a nest of its own. */
-      if (by <= LARGEST_PEELED_BLOCK && (by & (by - 1)) == 0 && by >= 8 && !edit->nest->serial
-          && !find_reduce (edit->nest, range))
+      /* The last, partial panel of packed weights gets a nest of its own, and so does a partial tile. */
+      if (((by <= LARGEST_PEELED_BLOCK && (by & (by - 1)) == 0 && by >= 8)
+           || pl_nest_selects_by (edit->nest, division))
+          && !edit->nest->serial && !find_reduce (edit->nest, range))
+        return cut_loop (edit, range, extent - extent % by);
+    }
+  return NULL;
+}
+
+/* The value of @range at which @test, a comparison of it with a number, changes; 0 if it is no such test. */
+static gint64
+find_cut (const PlNest *nest, const PlNode *test, const PlNode *range)
+{
+  guint side = pl_code (test) == PL_LT ? 0 : 1;
+  const PlNode *x =
+      pl_code (test) == PL_LT || pl_code (test) == PL_LE ? pl_graph_operand (nest->graph, test, side) : NULL;
+  gint64 limit;
+
+  if (!x || x->n_operands > 1 || pl_index_stride (x, range) != 1
+      || !pl_is_integer_literal (pl_graph_operand (nest->graph, test, 1 - side), &limit))
+    return 0;
+  return limit - pl_node_get_int (x, "offset", 0);
+}
+
+/* A test that differs from lane to lane needs masks, and many tests make each element pay for all of them. */
+static const PlNode *
+split_at_condition (PlGraph *graph, const PlNode *node)
+{
+  g_autoptr (PlNestEdit) edit = pl_nest_edit_new (graph, node);
+
+  for (guint r = 0; r < edit->ranges->len && !edit->nest->serial && !edit->machine->work_items; r++)
+    {
+      const PlNode *range = edit->ranges->pdata[r];
+      gint64 extent = pl_range_extent (range), best = 0;
+      guint n_tests = 0;
+
+      for (guint i = 0; i < edit->nest->nodes->len; i++)
         {
-          parts[0] = part_of_loop (edit, range, 0, extent - extent % by);
-          parts[1] = part_of_loop (edit, range, extent - extent % by, extent);
-          return pl_emit (&edit->b, PL_STEPS, pl_type_void (), 2, parts, 0, NULL);
+          gint64 cut = find_cut (edit->nest, edit->nest->nodes->pdata[i], range);
+
+          if (cut <= 0 || cut >= extent)
+            continue;
+          n_tests++;
+          best = ABS (2 * cut - extent) < ABS (2 * best - extent) ? cut : best;
         }
+      if (n_tests > FEW_TESTS
+          || (n_tests && pl_nest_load_step (edit->nest, edit->nest->stores->pdata[0], range) == 1))
+        return cut_loop (edit, range, best);
     }
   return NULL;
 }
@@ -134,6 +185,8 @@ merge_loops (PlGraph *graph, const PlNode *node)
 static const PlRule rules[] = {
   { "split-at-division", "Nest", split_at_division, 1,
     N_ ("Splits a loop in two where its variable is divided, so that no division is left.") },
+  { "split-at-condition", "Nest", split_at_condition, 2,
+    N_ ("Gives each part of a concatenation or a padding its own loop, so that no test is left.") },
   { "merge-loops", "Nest", merge_loops, 1, N_ ("Makes one loop of two that walk memory in step.") },
   { NULL },
 };

@@ -12,6 +12,9 @@
 #define MOST_INDEPENDENT_SUMS 6
 #define WORK_ITEM_TILE 4
 #define NARROWEST_VECTOR 4
+#define MOST_COPIES 36
+/* With this many nodes, computing in vectors pays for gathering their lanes one by one. */
+#define NODES_WORTH_A_GATHER 20
 
 /* The loop along which the result is consecutive, and what the loads inside reductions do along it. */
 typedef struct
@@ -181,6 +184,28 @@ tile_product (PlGraph *graph, const PlNode *node)
   return pl_nest_edit_finish (edit);
 }
 
+/* A short loop that picks a formula for each step goes innermost, to be unrolled. */
+static void
+mark_selectors (PlNestEdit *edit, const PlNode *column)
+{
+  gint64 copies = 1;
+
+  for (guint i = 0; i < edit->nest->ranges->len; i++)
+    {
+      const PlNode *range = edit->nest->ranges->pdata[i];
+      const PlNode *marked;
+
+      if (range == column || copies * pl_range_extent (range) > MOST_COPIES
+          || !pl_nest_selects_by (edit->nest, range))
+        continue;
+      copies *= pl_range_extent (range);
+      marked = pl_range_of_kind (&edit->b, pl_range_extent (range), "unroll");
+      pl_nest_edit_replace (edit, range, marked);
+      pl_nest_edit_splice (edit->ranges, range, 0, NULL);
+      g_ptr_array_add (edit->ranges, (gpointer) marked);
+    }
+}
+
 static const PlNode *
 tile_elements (PlGraph *graph, const PlNode *node)
 {
@@ -194,13 +219,14 @@ tile_elements (PlGraph *graph, const PlNode *node)
     return pl_graph_decline (graph, node, _ ("not tiled: its stores must happen in order"));
   if (!pattern.column || pl_range_extent (pattern.column) < NARROWEST_VECTOR)
     return pl_graph_decline (graph, node, _ ("not tiled: too few consecutive elements are stored"));
-  if (pattern.scattered)
+  if (pattern.scattered && (pattern.n_reductions || edit->nest->nodes->len < NODES_WORTH_A_GATHER))
     return pl_graph_decline (graph, node, _ ("not tiled: [%u] does not load consecutive elements"),
                              pattern.scattered->id);
 
   /* A reduction waits for its last step, so it needs several sums at a time to keep the processor busy. */
   cut_columns (edit, pattern.column, pattern.n_reductions == 1 ? MOST_INDEPENDENT_SUMS : 1, loops);
   pl_nest_edit_splice (edit->ranges, pattern.column, 1, loops);
+  mark_selectors (edit, pattern.column);
   for (int i = 1; i < 3; i++)
     g_ptr_array_add (edit->ranges, (gpointer) loops[i]);
   return pl_nest_edit_finish (edit);

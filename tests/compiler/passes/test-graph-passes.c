@@ -134,6 +134,61 @@ test_fold_batchnorm (void)
 }
 
 static void
+assert_winograd (const char *input, int n_filters, const char *attributes, guint expected)
+{
+  g_autofree char *text = g_strdup_printf ("x = Input : %s\n w = Const : f32[%d,40,3,3]\n s = Const "
+                                           "{value=0.1} : f32[]\n v = Mul(w, s)\n b = Const : f32[%d]\n"
+                                           "c = Conv(x, v, b) {%s}\n y = Relu(c)\n o = Output(y)\n",
+                                           input, n_filters, n_filters, attributes);
+
+  assert_count (text, "choose-algorithms", "WinogradOutput", expected);
+}
+
+/* Whole tiles, partial ones, uneven padding, and enough tiles to get one more. */
+static void
+test_winograd (void)
+{
+  assert_winograd ("f32[1,40,16,16]", 48, "pads=[1,1,1,1]", 1);
+  assert_winograd ("f32[2,40,17,13]", 37, "pads=[2,0,1,1]", 1);
+  assert_winograd ("f32[1,40,34,34]", 32, "auto_pad=\"VALID\"", 1);
+  assert_winograd ("f32[8,40,6,6]", 96, "pads=[1,1,1,1]", 1);
+  assert_winograd ("f32[1,40,16,16]", 48, "strides=[2,1]", 0);
+  assert_winograd ("f32[1,40,16,16]", 48, "dilations=[1,2]", 0);
+  assert_winograd ("f32[1,40,3,3]", 48, "pads=[1,1,1,1]", 0);
+}
+
+/* The extremes of both types, whose products overflow 16 bits. */
+static void
+test_integer_pairs (void)
+{
+  assert_count ("a = Input : u8[7,34]\n b = Const : i8[34,37]\n za = Const {value=200} : u8[]\n zb = Const "
+                "{value=-128} : i8[]\n y = MatMulInteger(a, b, za, zb)\n o = Output(y)\n",
+                "choose-algorithms", "PairMatMul", 1);
+  assert_count ("a = Input : u8[7,33]\n b = Const : i8[33,16]\n y = MatMulInteger(a, b)\n o = Output(y)\n",
+                "choose-algorithms", "PairMatMul", 0);
+  pl_assert_output ("x = Input : u8[1,4]\n a = Sub(x, x)\n za = Const {value=255} : u8[]\n b = Const "
+                    "{value=127} : i8[4,8]\n zb = Const {value=-128} : i8[]\n"
+                    "y = MatMulInteger(a, b, za, zb)\n o = Output(y)\n",
+                    0, "i32[1,8]", -260100, -260100, -260100, -260100, -260100, -260100, -260100, -260100);
+}
+
+static void
+test_group_norm (void)
+{
+  assert_count (
+      "x = Input : f32[2,12,5,7]\n g = Const {value=[0,3,-1]} : i64[3]\n s = Const : f32[3]\n b = Const : "
+      "f32[3]\n back = Shape(x)\n"
+      "r = Reshape(x, g)\n n = InstanceNormalization(r, s, b)\n y = Reshape(n, back)\n o = Output(y)\n",
+      "recognize", "InstanceNormalization", 0);
+  /* These groups cut through channels. */
+  assert_count (
+      "x = Input : f32[2,3,4,6]\n g = Const {value=[0,4,-1]} : i64[3]\n s = Const : f32[4]\n b = Const : "
+      "f32[4]\n back = Shape(x)\n"
+      "r = Reshape(x, g)\n n = InstanceNormalization(r, s, b)\n y = Reshape(n, back)\n o = Output(y)\n",
+      "recognize", "InstanceNormalization", 1);
+}
+
+static void
 test_layouts (void)
 {
   static const char *const text =
@@ -242,5 +297,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compiler/passes/every-blocker-is-listed", test_every_blocker_is_listed);
   g_test_add_func ("/compiler/passes/computed-shape-without-folding", test_computed_shape_without_folding);
   g_test_add_func ("/compiler/passes/long-chain", test_long_chain);
+  g_test_add_func ("/compiler/passes/winograd", test_winograd);
+  g_test_add_func ("/compiler/passes/integer-pairs", test_integer_pairs);
+  g_test_add_func ("/compiler/passes/group-norm", test_group_norm);
   return g_test_run ();
 }

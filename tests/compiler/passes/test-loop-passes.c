@@ -5,6 +5,7 @@
 #include "core/ir/pl-text.h"
 
 #include <math.h>
+#include <string.h>
 
 static const PlMachine machines[] = { { 4, 16 }, { 8, 16 }, { 16, 32 } };
 
@@ -98,6 +99,67 @@ test_every_vector_width (void)
 
       pl_assert_runs_as_interpreted (graph, network);
     }
+}
+
+static gboolean
+lists (const PlStage *stage, const char *text)
+{
+  for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
+    if (pl_stage_get (stage, id) && pl_stage_get (stage, id)->label
+        && strstr (pl_stage_get (stage, id)->label, text))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_other_processors (void)
+{
+  static const char *const families[][2] = {
+    { "sse2", "mulps" }, { "avx2", "%ymm" }, { "avx512", "%zmm" }, { "neon", "fmla" }
+  };
+  guint n_run = 0, n_refused = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    {
+      g_autoptr (PlTestGraph) graph = pl_test_graph_new (network);
+      g_autoptr (GError) error = NULL;
+
+      graph->options.cpu = (char *) families[i][0];
+      g_assert_true (lists (pl_test_graph_after (graph, "emit-code"), families[i][1]));
+      if (pl_job_load (graph->job, &error))
+        {
+          pl_assert_runs_as_interpreted (graph, network);
+          n_run++;
+        }
+      else
+        n_refused += strstr (error->message, "cannot run it") != NULL;
+    }
+  g_assert_cmpuint (n_run, >, 0);
+  g_assert_cmpuint (n_refused, >, 0);
+  g_assert_cmpuint (n_run + n_refused, ==, G_N_ELEMENTS (families));
+}
+
+static void
+test_concat_needs_no_tests (void)
+{
+  static const char *const text = "a = Input : f32[9,20]\n b = Const : f32[9,13]\n c = Concat(a, b, a) "
+                                  "{axis=1}\n y = Relu(c)\n o = Output(y)\n";
+  g_autoptr (PlTestGraph) graph = pl_test_graph_new (text);
+
+  g_assert_cmpuint (pl_test_count (pl_test_graph_after (graph, "simplify-indices"), "Nest"), ==, 3);
+  g_assert_cmpuint (pl_test_count (pl_test_graph_after (graph, "simplify-indices"), "Less"), ==, 0);
+  pl_assert_runs_as_interpreted (graph, text);
+}
+
+static void
+test_prefetch (void)
+{
+  static const char *const text =
+      "x = Input : f32[13,200]\n w = Const : f32[200,128]\n y = MatMul(x, w)\n o = Output(y)\n";
+  g_autoptr (PlTestGraph) graph = pl_test_graph_new (text);
+
+  g_assert_cmpuint (pl_test_count (pl_test_graph_after (graph, "linearize"), "Prefetch"), ==, 1);
+  pl_assert_runs_as_interpreted (graph, text);
 }
 
 static void
@@ -208,5 +270,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compiler/loops/every-stage-prints-and-parses", test_every_stage_prints_and_parses);
   g_test_add_func ("/compiler/loops/approximations", test_approximations);
   g_test_add_func ("/compiler/loops/approximations-at-the-edges", test_approximations_at_the_edges);
+  g_test_add_func ("/compiler/loops/other-processors", test_other_processors);
+  g_test_add_func ("/compiler/loops/concat-needs-no-tests", test_concat_needs_no_tests);
+  g_test_add_func ("/compiler/loops/prefetch", test_prefetch);
   return g_test_run ();
 }
