@@ -2,7 +2,7 @@
  * its free neighbours, once by each of several keys, from the strictest to the loosest. */
 #include "core/diff/pl-match-search.h"
 
-/* Bounds the look past a neighbour, which may have any number of its own. */
+/* Bounds the look at a neighbour's neighbours, since it may have any number. */
 #define MAX_SECOND_STEPS 8
 
 typedef enum
@@ -19,13 +19,16 @@ typedef enum
   /* Only for neighbours. */
   BY_SLOT = 1 << 8,
   BY_NEXT = 1 << 9,       /* what follows it, away from the pair */
-  LOOKING_PAST = 1 << 10, /* to get over a node that was inserted */
-  GUESSING = 1 << 11,     /* nodes that nothing tells apart go in order */
+  BY_BEHIND = 1 << 10,    /* the very nodes on the pair's side of it, if all are paired */
+  LOOKING_PAST = 1 << 11, /* to get over a node that was inserted */
+  GUESSING = 1 << 12,     /* nodes that nothing tells apart go in order */
 } Key;
 
 static const Key neighbour_keys[] = {
+  BY_BEHIND | BY_CONTENT | BY_NEXT,
   BY_SLOT | BY_NAME | BY_AROUND,
   BY_SLOT | BY_AROUND,
+  BY_BEHIND | BY_CONTENT,
   BY_SLOT | BY_CONTENT | BY_NEXT,
   BY_SLOT | BY_CONTENT,
   BY_SLOT | BY_OP | BY_NEXT,
@@ -85,10 +88,28 @@ find_scope (const Search *self, guint side, guint index)
   return side == PL_BEFORE && scope != PL_INDEX_NONE ? self->pairing.partners[side][scope] : scope;
 }
 
+/* 0 if one of those neighbours is free, or there are too many to look at. */
+static guint64
+hash_partners (const Search *self, guint side, guint index, PlDirection direction)
+{
+  guint n_edges;
+  const PlEdge *edges = pl_match_graph_get_edges (&self->graphs[side], index, direction, &n_edges);
+  guint64 hash = 0;
+
+  for (guint i = 0; n_edges <= MAX_SECOND_STEPS && i < n_edges; i++)
+    {
+      if (is_free (self, side, edges[i].node))
+        return 0;
+      hash += pl_hash_mix (side == PL_AFTER ? edges[i].node : self->pairing.partners[side][edges[i].node], edges[i].slot);
+    }
+  return hash;
+}
+
 static void
 offer (Search *self, Key key, guint side, PlEdge edge, PlDirection direction)
 {
   const PlTraits *traits = &self->graphs[side].traits[edge.node];
+  guint64 behind = key & BY_BEHIND ? hash_partners (self, side, edge.node, !direction) : 0;
   /* In the order of the bits of Key. */
   const guint64 parts[] = { traits->name,
                             traits->digest,
@@ -99,10 +120,10 @@ offer (Search *self, Key key, guint side, PlEdge edge, PlDirection direction)
                             traits->around,
                             key & BY_SCOPE ? find_scope (self, side, edge.node) : 0,
                             edge.slot,
-                            traits->next[direction] };
+                            traits->next[direction], behind };
   Candidate candidate = { 0, side, edge.node };
 
-  if ((key & BY_NAME && !traits->name) || (key & BY_DIGEST && !traits->digest))
+  if ((key & BY_NAME && !traits->name) || (key & BY_DIGEST && !traits->digest) || (key & BY_BEHIND && !behind))
     return;
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (key & 1U << i)

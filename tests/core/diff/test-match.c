@@ -2,7 +2,7 @@
 #include "core/diff/pl-comparison.h"
 #include "tests/core/support/pl-fixture.h"
 
-#define N_SEEDS 20
+#define N_SEEDS 70
 #define NO_OPERAND G_MAXUINT
 
 typedef enum
