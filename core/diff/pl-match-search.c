@@ -100,7 +100,8 @@ hash_partners (const Search *self, guint side, guint index, PlDirection directio
     {
       if (is_free (self, side, edges[i].node))
         return 0;
-      hash += pl_hash_mix (side == PL_AFTER ? edges[i].node : self->pairing.partners[side][edges[i].node], edges[i].slot);
+      hash += pl_hash_mix (side == PL_AFTER ? edges[i].node : self->pairing.partners[side][edges[i].node],
+                           edges[i].slot);
     }
   return hash;
 }
@@ -120,10 +121,12 @@ offer (Search *self, Key key, guint side, PlEdge edge, PlDirection direction)
                             traits->around,
                             key & BY_SCOPE ? find_scope (self, side, edge.node) : 0,
                             edge.slot,
-                            traits->next[direction], behind };
+                            traits->next[direction],
+                            behind };
   Candidate candidate = { 0, side, edge.node };
 
-  if ((key & BY_NAME && !traits->name) || (key & BY_DIGEST && !traits->digest) || (key & BY_BEHIND && !behind))
+  if ((key & BY_NAME && !traits->name) || (key & BY_DIGEST && !traits->digest)
+      || (key & BY_BEHIND && !behind))
     return;
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
     if (key & 1U << i)

@@ -250,6 +250,55 @@ test_snapshot_equals_live (void)
   assert_fails (2, "no weights", PL_STRINGS ("run", snapshot));
 }
 
+static void
+test_diff_files (void)
+{
+  g_autoptr (PlFixture) first = pl_fixture_new (NULL), second = pl_fixture_new (NULL);
+  const char *relu = write_model (first, "Relu"), *tanh = write_model (second, "Tanh");
+  const char *snapshot = pl_fixture_get_path (first, "a.passlens");
+  g_autoptr (JsonObject) edited = JSON_OF ("diff", relu, tanh);
+  g_autoptr (JsonObject) same = JSON_OF ("diff", relu, relu, "--stage", "last");
+  g_autoptr (JsonObject) across = JSON_OF ("diff", relu, relu, "--from", "0", "--to", "fuse");
+  g_auto (Outcome) outcome = { 0 };
+
+  g_assert_cmpuint (count_items (edited, "added") + count_items (edited, "removed"), ==, 0);
+  g_assert_cmpuint (count_items (edited, "changed"), ==, 1);
+  g_assert_cmpstr (json_object_get_string_member (get_item (edited, "changed", 0), "op"), ==, "Tanh");
+  g_assert_true (json_object_get_boolean_member (edited, "weights_compared"));
+  g_assert_cmpuint (count_items (same, "ops"), ==, 0);
+  g_assert_false (json_object_has_member (same, "first_difference"));
+  g_assert_cmpuint (count_items (across, "removed"), >, 0);
+
+  g_free (OUTPUT_OF ("export", relu, "-o", snapshot));
+  outcome = call (PL_STRINGS ("diff", snapshot, tanh));
+  pl_assert_contains (outcome.out, "changed: 1");
+  pl_assert_contains (outcome.err, "weights were not compared");
+  assert_fails (2, "two files at most", PL_STRINGS ("diff", relu, relu, relu));
+  assert_fails (2, "gone: The file cannot be read", PL_STRINGS ("diff", relu, "gone"));
+  assert_fails (2, "Only a model", PL_STRINGS ("diff", snapshot, "--reference-options", "-O0"));
+}
+
+static void
+test_diff_options (void)
+{
+  g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
+  const char *model = write_model (fixture, "Relu");
+  g_autoptr (JsonObject) fused = JSON_OF ("diff", model, "--reference-options", "--disable fuse");
+  g_autoptr (JsonObject) unfused = JSON_OF ("diff", model, "--disable", "fuse", "--reference-options", "-O3");
+  g_autofree char *resized = OUTPUT_OF ("diff", model, "--dim", "n=3", "--reference-options", "--dim n=5");
+
+  g_assert_cmpstr (
+      json_object_get_string_member (json_object_get_object_member (fused, "first_difference"), "name"), ==,
+      "fuse");
+  g_assert_cmpuint (count_items (fused, "added"), >, 0);
+  g_assert_cmpuint (count_items (fused, "added"), ==, count_items (unfused, "removed"));
+  g_assert_cmpstr (json_object_get_string_member (get_item (fused, "added", 0), "rule"), !=, "");
+  g_assert_true (g_regex_match_simple ("\\n- .*f32\\[2,5\\].*\\n\\+ .*f32\\[2,3\\]", resized, 0, 0));
+  assert_fails (2, "not “--json”", PL_STRINGS ("diff", model, "--reference-options", "--json"));
+  assert_fails (2, "cannot be read", PL_STRINGS ("diff", model, "--reference-options", "'-O1"));
+  assert_fails (2, "either a second file", PL_STRINGS ("diff", model, model, "--reference-options", "-O1"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -259,6 +308,8 @@ main (int argc, char **argv)
   g_test_add_func ("/app/cli/awkward-names", test_awkward_names);
   g_test_add_func ("/app/cli/failed-compile", test_failed_compile);
   g_test_add_func ("/app/cli/diff-matches-stages", test_diff_matches_stages);
+  g_test_add_func ("/app/cli/diff-files", test_diff_files);
+  g_test_add_func ("/app/cli/diff-options", test_diff_options);
   g_test_add_func ("/app/cli/run", test_run);
   g_test_add_func ("/app/cli/snapshot-equals-live", test_snapshot_equals_live);
   return g_test_run ();

@@ -14,7 +14,7 @@ ui_env = test_variables + {
   'XDG_STATE_HOME': build_root / 'tests/state',
 }
 
-foreach name : ['running', 'stepping', 'steps', 'tree', 'trouble']
+foreach name : ['comparing', 'running', 'stepping', 'steps', 'tree', 'trouble']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
