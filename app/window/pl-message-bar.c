@@ -1,19 +1,19 @@
 #include "app/window/pl-message-bar.h"
 
 #include "app/widgets/pl-widgets.h"
-#include "core/pl-string.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_SHOWN 3
-#define MAX_TUCKED 12
+#define MAX_TUCKED 100
 
 struct _PlMessageBar
 {
   GtkBox parent_instance;
 
   GtkImage *icon;
-  GtkLabel *messages, *more;
+  GtkLabel *messages, *tucked;
+  GtkMenuButton *more;
   GtkButton *remedy;
   guint n_messages;
   gboolean is_failure;
@@ -39,31 +39,25 @@ pl_message_bar_offer (PlMessageBar *self, const char *label, const char *action)
 }
 
 static void
-show_line (PlMessageBar *self, const char *line)
+append_line (GtkLabel *label, const char *line)
 {
-  g_autofree char *earlier = g_strdup (gtk_label_get_label (self->messages)), *text = NULL;
+  g_autofree char *earlier = g_strdup (gtk_label_get_label (label)), *text = NULL;
 
-  pl_label_set_printable (self->messages, line);
-  text = g_strconcat (earlier, *earlier ? "\n" : "", gtk_label_get_label (self->messages), NULL);
-  gtk_label_set_text (self->messages, text);
+  pl_label_set_printable (label, line);
+  text = g_strconcat (earlier, *earlier ? "\n" : "", gtk_label_get_label (label), NULL);
+  gtk_label_set_text (label, text);
 }
 
-/* The bar must not crowd out the views, so later messages go into a tooltip. */
+/* The bar must not crowd out the views, so later messages go into a popover. */
 static void
 tuck_line (PlMessageBar *self, const char *line)
 {
   guint n_tucked = self->n_messages + 1 - MAX_SHOWN;
-  const char *earlier = gtk_widget_get_tooltip_text (GTK_WIDGET (self->more));
-  g_autofree char *printable = pl_string_printable (line);
-  g_autofree char *tooltip =
-      g_strconcat (n_tucked > 1 ? earlier : "", n_tucked > 1 ? "\n\n" : "", printable, NULL);
-  g_autofree char *text = g_strdup_printf (
-      ngettext ("and %u more; hover here to read it", "and %u more; hover here to read them", n_tucked),
-      n_tucked);
+  g_autofree char *text = g_strdup_printf (ngettext ("and %u more", "and %u more", n_tucked), n_tucked);
 
   if (n_tucked <= MAX_TUCKED)
-    gtk_widget_set_tooltip_text (GTK_WIDGET (self->more), tooltip);
-  gtk_label_set_text (self->more, text);
+    append_line (self->tucked, line);
+  gtk_menu_button_set_label (self->more, text);
   gtk_widget_show (GTK_WIDGET (self->more));
 }
 
@@ -75,7 +69,10 @@ pl_message_bar_add (PlMessageBar *self, const char *message)
   if (self->is_failure)
     pl_message_bar_clear (self);
   for (guint i = 0; lines[i]; i++, self->n_messages++)
-    (self->n_messages < MAX_SHOWN ? show_line : tuck_line) (self, lines[i]);
+    if (self->n_messages < MAX_SHOWN)
+      append_line (self->messages, lines[i]);
+    else
+      tuck_line (self, lines[i]);
   gtk_widget_show (GTK_WIDGET (self));
 }
 
@@ -86,6 +83,7 @@ pl_message_bar_clear (PlMessageBar *self)
   gtk_widget_hide (GTK_WIDGET (self->more));
   gtk_widget_hide (GTK_WIDGET (self->remedy));
   gtk_label_set_text (self->messages, "");
+  gtk_label_set_text (self->tucked, "");
   self->n_messages = 0;
 }
 
@@ -105,6 +103,7 @@ pl_message_bar_class_init (PlMessageBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, icon);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, messages);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, more);
+  gtk_widget_class_bind_template_child (widget_class, PlMessageBar, tucked);
   gtk_widget_class_bind_template_child (widget_class, PlMessageBar, remedy);
   gtk_widget_class_install_action (widget_class, "message.dismiss", NULL, dismiss_action);
 }

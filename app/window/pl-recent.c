@@ -7,7 +7,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_ROWS 4
+#define MAX_ROWS 3
 #define MAX_LABEL_CHARS 48
 
 static gboolean

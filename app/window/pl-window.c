@@ -227,8 +227,6 @@ static void
 pl_window_init (PlWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* Tabs of equal width would not fit a small screen. */
-  gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (self->switcher)), FALSE);
   self->session = pl_session_new ();
   pl_session_set_opening_pass (self->session, "infer-shapes");
   self->shows_details[1] = TRUE;

@@ -4,6 +4,8 @@
 #define MIN_NODES 40000
 /* A node takes about 100 bytes in its tree and diff together. */
 #define BUDGET_NODES 2500000
+/* Lets the frame for the last request be painted first, and a held key be served. */
+#define PAUSE (100 * G_TIME_SPAN_MILLISECOND)
 
 struct PlPrepared
 {
@@ -142,6 +144,8 @@ pl_prepared_fill (PlPrepared *self, guint ticket, PlDocument *document, guint ce
 {
   g_autoptr (GArray) stages = choose_stages (self, document, centre);
 
+  if (stages->len)
+    g_usleep (PAUSE);
   for (guint step = 0; step < 2 * stages->len; step++)
     {
       guint index = g_array_index (stages, guint, step / 2);

@@ -142,6 +142,7 @@ measure_switches (Bench *self)
   open_model (self, path, NULL);
   while (g_str_equal (get_pass (self, n_stages)->level, "graph"))
     n_stages++;
+  gtk_widget_activate_action (self->driver.window, "win.unfold-all", NULL);
   pl_session_select_source (self->session, SWITCH_NODES / 2);
   go_to (self, n_stages - 1, "computing", NULL);
   for (guint first = 0; first < STRIDE; first++)

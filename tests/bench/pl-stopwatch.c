@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#define REST_MS 120
+#define REST_MS 250
 #define IDLE_CPU_MS 3
 
 static PlTime started, woke;

@@ -207,6 +207,16 @@ test_unresolved_shapes (PlDriver *driver, gconstpointer data)
                      "Unresolved Shapes \\| \\[\\d+\\] NonZero \\| i64\\[2,.*a size is unknown");
 }
 
+static void
+test_long_message (PlDriver *driver, gconstpointer data)
+{
+  g_signal_emit_by_name (get_session (driver), "failed", "one\ntwo\nthree\n<b>four\nfive");
+  pl_driver_settle (driver);
+  g_assert_cmpstr (pl_driver_read (driver, "failure"), ==, "one\ntwo\nthree | and 2 more");
+  gtk_menu_button_popup (GTK_MENU_BUTTON (pl_find (driver->window, "more")));
+  g_assert_cmpstr (pl_driver_read (driver, "tucked"), ==, "<b>four\nfive");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -218,5 +228,6 @@ main (int argc, char **argv)
   pl_driver_add_test ("/ui/shell/failed-shape-rule", test_failed_shape_rule);
   pl_driver_add_test ("/ui/shell/unresolved-shapes", test_unresolved_shapes);
   pl_driver_add_test ("/ui/shell/reload", test_reload);
+  pl_driver_add_test ("/ui/shell/long-message", test_long_message);
   return g_test_run ();
 }
