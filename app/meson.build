@@ -1,5 +1,7 @@
+subdir('draw')
+
 subdir('cli')
-cli = executable('passlens-cli', cli_sources, dependencies: core_dep, install: true)
+cli = executable('passlens-cli', cli_sources, dependencies: draw_dep, install: true)
 
 subdir('window')
 

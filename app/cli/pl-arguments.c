@@ -131,7 +131,8 @@ set_format (PlArguments *self, const Option *option, const char *value, GError *
 {
   int choice = read_choice (option, value, error);
 
-  self->format = (PlExportFormat) MAX (choice, 0);
+  self->is_svg = g_str_equal (value, "svg");
+  self->format = self->is_svg ? PL_EXPORT_TREE : (PlExportFormat) MAX (choice, 0);
   self->has_format = TRUE;
   return choice >= 0;
 }
@@ -176,7 +177,7 @@ add_disabled (PlArguments *self, const Option *option, const char *value, GError
 /* clang-format off */
 static const Option options[] = {
   { FOR_COMMAND, PL_TAKES_FILE, "output", 'o', "FILE", set_text, ARGUMENT (output),
-    N_ ("A snapshot (.passlens), or a stage (.txt, .plir, .json, .dot)") },
+    N_ ("A snapshot (.passlens), or a stage (.txt, .plir, .json, .dot, .svg)") },
   { FOR_COMMAND, PL_TAKES_STAGE, "stage", 0, "STAGE", set_text, ARGUMENT (stage),
     N_ ("An index, pass name, regular expression or “last”, then perhaps +N or -N") },
   { FOR_COMMAND, PL_TAKES_RANGE, "from", 0, "STAGE", set_text, ARGUMENT (from),
@@ -189,7 +190,7 @@ static const Option options[] = {
     N_ ("Only this kernel") },
   { FOR_COMMAND, PL_TAKES_RANGE, "all", 0, NULL, set_switch, ARGUMENT (all),
     N_ ("Print the unchanged lines too") },
-  { FOR_COMMAND, PL_TAKES_FORMAT, "format", 0, "tree|full|text|json|dot", set_format, 0,
+  { FOR_COMMAND, PL_TAKES_FORMAT, "format", 0, "tree|full|text|json|dot|svg", set_format, 0,
     N_ ("How to write the stage") },
   { FOR_COMMAND, PL_TAKES_FOLDER, "out", 0, "DIR", set_text, ARGUMENT (output),
     N_ ("Write the outputs there, as output_N.pb") },

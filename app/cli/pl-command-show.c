@@ -1,5 +1,6 @@
 /* show and export. */
 #include "app/cli/pl-commands.h"
+#include "app/draw/pl-graph-drawing.h"
 
 #include <glib/gi18n.h>
 #include <sys/stat.h>
@@ -20,6 +21,29 @@ load_chosen (const PlInvocation *self, const PlNode **kernel, GError **error)
   return g_steal_pointer (&stage);
 }
 
+static void
+write_svg (PlLoadedStage *stage, const PlNode *kernel, PlOutput *output)
+{
+  g_autoptr (PlTree) tree = pl_tree_new (stage, PL_TREE_COMPACT, kernel);
+  g_autoptr (PlDiagram) diagram =
+      pl_diagram_new (tree, &(PlDiagramPart) { kernel ? kernel->id : PL_ID_NONE });
+
+  if (diagram->n_inside < diagram->n_wanted)
+    g_printerr (_ ("The picture shows the first %u of %u nodes. The format “dot” holds them all.\n"),
+                diagram->n_inside, diagram->n_wanted);
+  pl_write_graph_svg (diagram, output);
+}
+
+static gboolean
+save_svg (PlLoadedStage *stage, const PlNode *kernel, const char *path, GError **error)
+{
+  g_autoptr (PlOutput) output = pl_output_new_for_path (path, error);
+
+  if (output)
+    write_svg (stage, kernel, output);
+  return output && pl_output_finish (output, error);
+}
+
 gboolean
 pl_command_show (const PlInvocation *self, GError **error)
 {
@@ -28,7 +52,9 @@ pl_command_show (const PlInvocation *self, GError **error)
   const PlNode *kernel = NULL;
 
   stage = load_chosen (self, &kernel, error);
-  if (stage)
+  if (stage && arguments->is_svg && !arguments->json)
+    write_svg (stage, kernel, self->output);
+  else if (stage)
     pl_export_stage (stage, kernel, arguments->json ? PL_EXPORT_JSON : arguments->format, self->colour,
                      self->output);
   return stage != NULL;
@@ -39,17 +65,20 @@ export_stage (const PlInvocation *self, GError **error)
 {
   const PlArguments *arguments = self->arguments;
   PlExportFormat format = arguments->format;
+  gboolean is_svg = arguments->has_format ? arguments->is_svg : g_str_has_suffix (arguments->output, ".svg");
   g_autoptr (PlLoadedStage) stage = NULL;
   const PlNode *kernel = NULL;
 
-  if (!arguments->has_format && !pl_export_format_for_path (arguments->output, &format))
+  if (!is_svg && !arguments->has_format && !pl_export_format_for_path (arguments->output, &format))
     return pl_fail_usage (error,
-                          _ ("The name “%s” picks no format. End it in .passlens, .txt, .plir, .json or "
-                             ".dot, or give --format."),
+                          _ ("The name “%s” picks no format. End it in .passlens, .txt, .plir, .json, "
+                             ".dot or .svg, or give --format."),
                           arguments->output);
   if (arguments->profile)
     return pl_fail_usage (error, _ ("Only a snapshot can hold a profile. End the file’s name in .passlens."));
   stage = load_chosen (self, &kernel, error);
+  if (is_svg)
+    return stage && save_svg (stage, kernel, arguments->output, error);
   return stage && pl_export_stage_to_path (stage, kernel, format, arguments->output, error);
 }
 

@@ -36,6 +36,7 @@ typedef struct
   gboolean all;
   PlExportFormat format;
   gboolean has_format;
+  gboolean is_svg; /* instead of a format: core draws nothing */
   const char *output;
   guint runs; /* 0 if not given */
   gboolean profile;

@@ -10,6 +10,7 @@
     <file>diff/pl-diff-line.ui</file>
     <file>diff/pl-options-dialog.ui</file>
     <file>diff/pl-diff-view.ui</file>
+    <file>graph/pl-graph-view.ui</file>
     <file>inputs/pl-file-row.ui</file>
     <file>inputs/pl-inputs-form.ui</file>
     <file>offload/pl-offload-view.ui</file>
@@ -23,6 +24,7 @@
     <file>tree/pl-tree-view.ui</file>
     <file>widgets/pl-line.ui</file>
     <file>window/pl-blocker-bar.ui</file>
+    <file>window/pl-looks.ui</file>
     <file>window/pl-message-bar.ui</file>
     <file>window/pl-stage-bar.ui</file>
     <file>window/pl-welcome.ui</file>

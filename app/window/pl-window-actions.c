@@ -105,6 +105,13 @@ page_action (GSimpleAction *action, GVariant *name, gpointer window)
 }
 
 static void
+look_action (GSimpleAction *action, GVariant *name, gpointer window)
+{
+  pl_looks_show (PL_WINDOW (window)->looks, g_variant_get_string (name, NULL));
+  g_action_group_activate_action (window, "page", g_variant_new_string ("ir"));
+}
+
+static void
 change_action (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   pl_diff_view_go_to_change (PL_WINDOW (window)->diff_view, is_named (action, "next-change"));
@@ -180,6 +187,7 @@ pl_window_init_actions (PlWindow *self)
     { "jump-to-stage", jump_to_stage_action, "u" },
     { "deselect", deselect_action },
     { "page", page_action, "s" },
+    { "look", look_action, "s" },
     { "previous-change", change_action },
     { "next-change", change_action },
     { "fold-all", fold_action },
@@ -212,7 +220,8 @@ pl_window_update_actions (PlWindow *self)
   gboolean is_model = is_open && pl_document_get_kind (document) == PL_DOCUMENT_MODEL;
   gboolean is_settled = is_model && !pl_session_is_opening (session);
   gboolean is_diff = is_open && pl_window_is_on_page (self, "diff");
-  gboolean can_fold = is_diff || (is_open && pl_window_is_on_page (self, "ir"));
+  gboolean can_fold =
+      is_diff || (is_open && pl_window_is_on_page (self, "ir") && pl_looks_shows (self->looks, "tree"));
 
   enable (self, "reload", is_open);
   enable (self, "show-blockers", is_open && pl_document_get_model (document)->n_unsupported > 0);
@@ -225,6 +234,7 @@ pl_window_update_actions (PlWindow *self)
   enable (self, "forward", pl_session_can_retrace (session, TRUE));
   enable (self, "deselect", is_open);
   enable (self, "page", is_open);
+  enable (self, "look", is_open);
   enable (self, "previous-change", is_diff);
   enable (self, "next-change", is_diff);
   enable (self, "fold-all", can_fold);

@@ -9,6 +9,7 @@
 #include "app/trace/pl-trace-view.h"
 #include "app/tree/pl-tree-view.h"
 #include "app/window/pl-blocker-bar.h"
+#include "app/window/pl-looks.h"
 #include "app/window/pl-message-bar.h"
 #include "app/window/pl-stage-bar.h"
 #include "app/window/pl-window.h"
@@ -31,6 +32,7 @@ struct _PlWindow
   PlPassList *pass_list;
   PlStageBar *stage_bar;
   PlTreeView *tree_view;
+  PlLooks *looks;
   PlDiffView *diff_view;
   PlProfileView *profile_view;
   PlOffloadView *offload_view;

@@ -159,6 +159,7 @@ pl_window_class_init (PlWindowClass *klass)
   g_type_ensure (PL_TYPE_BLOCKER_BAR);
   g_type_ensure (PL_TYPE_DETAILS);
   g_type_ensure (PL_TYPE_DIFF_VIEW);
+  g_type_ensure (PL_TYPE_LOOKS);
   g_type_ensure (PL_TYPE_MESSAGE_BAR);
   g_type_ensure (PL_TYPE_OFFLOAD_VIEW);
   g_type_ensure (PL_TYPE_PASS_LIST);
@@ -188,6 +189,7 @@ pl_window_class_init (PlWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlWindow, pass_list);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, stage_bar);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, tree_view);
+  gtk_widget_class_bind_template_child (widget_class, PlWindow, looks);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, diff_view);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, profile_view);
   gtk_widget_class_bind_template_child (widget_class, PlWindow, offload_view);
@@ -205,6 +207,8 @@ connect_session (PlWindow *self, PlSession *session)
   pl_pass_list_set_session (self->pass_list, session);
   pl_stage_bar_set_session (self->stage_bar, session);
   pl_tree_view_set_session (self->tree_view, session);
+  pl_looks_set_session (self->looks, session, G_ACTION_MAP (self));
+  g_signal_connect_swapped (self->looks, "changed", G_CALLBACK (pl_window_update_actions), self);
   pl_diff_view_set_session (self->diff_view, session);
   pl_profile_view_set_session (self->profile_view, session);
   pl_offload_view_set_session (self->offload_view, session);

@@ -48,6 +48,12 @@ pl_tree_unref (PlTree *self)
   g_atomic_rc_box_release_full (self, clear_tree);
 }
 
+const PlStructure *
+pl_tree_get_structure (const PlTree *self)
+{
+  return self->structure;
+}
+
 PlLoadedStage *
 pl_tree_get_stage (const PlTree *self)
 {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/document/pl-loaded-stage.h"
+#include "core/tree/pl-structure.h"
 
 #define PL_ROW_NONE G_MAXUINT
 
@@ -47,6 +48,7 @@ PlTree *pl_tree_new (PlLoadedStage *stage, PlTreeStyle style, const PlNode *kern
 PlTree *pl_tree_ref (PlTree *self);
 void pl_tree_unref (PlTree *self);
 
+const PlStructure *pl_tree_get_structure (const PlTree *self);
 PlLoadedStage *pl_tree_get_stage (const PlTree *self);
 /* NULL for a tree of the whole stage. */
 const PlNode *pl_tree_get_kernel (const PlTree *self);
