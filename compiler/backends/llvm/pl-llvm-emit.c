@@ -13,6 +13,9 @@ enum
   N_ARGUMENTS
 };
 
+/* In elements; a power of two. */
+#define NEIGHBOURHOOD 64
+
 typedef struct
 {
   PlIr ir;
@@ -142,17 +145,36 @@ address_of (Emitter *e, const PlNode *access, PlDtype stored, int lanes, gboolea
 }
 
 static LLVMValueRef
-zero_in_memory (Emitter *e)
+zeros_in_memory (Emitter *e)
 {
-  LLVMValueRef zero = LLVMGetNamedGlobal (e->ir.module, "zero");
+  LLVMTypeRef type = LLVMArrayType2 (pl_ir_type (&e->ir, PL_I64, 1), (guint64) 2 * NEIGHBOURHOOD);
+  LLVMValueRef zeros = LLVMGetNamedGlobal (e->ir.module, "zeros");
 
-  if (zero)
-    return zero;
-  zero = LLVMAddGlobal (e->ir.module, pl_ir_type (&e->ir, PL_I64, 1), "zero");
-  LLVMSetInitializer (zero, index_constant (e, 0));
-  LLVMSetGlobalConstant (zero, TRUE);
-  LLVMSetLinkage (zero, LLVMPrivateLinkage);
-  return zero;
+  if (zeros)
+    return zeros;
+  zeros = LLVMAddGlobal (e->ir.module, type, "zeros");
+  LLVMSetInitializer (zeros, LLVMConstNull (type));
+  LLVMSetLinkage (zeros, LLVMInternalLinkage);
+  return zeros;
+}
+
+/* Where the gate is closed, a load reads zeros instead. That is much quicker than a masked load that reaches
+ * outside its buffer, and neighbouring vectors share the choice. */
+static LLVMValueRef
+gated_address (Emitter *e, const PlNode *load, PlDtype stored)
+{
+  LLVMBuilderRef b = e->ir.builder;
+  LLVMTypeRef element = pl_ir_type (&e->ir, stored, 1);
+  LLVMValueRef start = load->type->lanes > 1 ? g_hash_table_lookup (e->starts, operand_of (e, load, 1))
+                                             : operand_value (e, load, 1, 1);
+  LLVMValueRef within =
+      index_constant (e, pl_node_get_int (operand_of (e, load, 1), "offset", 0) & (NEIGHBOURHOOD - 1));
+  LLVMValueRef corner = LLVMBuildGEP2 (b, element, operand_value (e, load, 0, 1),
+                                       &(LLVMValueRef) { LLVMBuildSub (b, start, within, "") }, 1, "");
+
+  return LLVMBuildGEP2 (b, element,
+                        LLVMBuildSelect (b, operand_value (e, load, 2, 1), corner, zeros_in_memory (e), ""),
+                        &within, 1, "");
 }
 
 /* Weights lie in the model's file at any offset, so no access assumes alignment. */
@@ -168,11 +190,9 @@ emit_load (Emitter *e, const PlNode *node)
       gated ? operand_value (e, node, 2, lanes) : LLVMConstAllOnes (pl_ir_type (&e->ir, PL_BOOL, lanes));
   LLVMValueRef value;
 
-  if (lanes == 1 || (consecutive && !gated))
+  if (consecutive && (!gated || (operand_of (e, node, 2)->type->lanes == 1 && lanes <= NEIGHBOURHOOD)))
     {
-      value = LLVMBuildLoad2 (
-          e->ir.builder, type,
-          gated ? LLVMBuildSelect (e->ir.builder, gate, address, zero_in_memory (e), "") : address, "");
+      value = LLVMBuildLoad2 (e->ir.builder, type, gated ? gated_address (e, node, stored) : address, "");
       LLVMSetAlignment (value, 1);
     }
   else

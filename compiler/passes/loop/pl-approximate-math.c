@@ -37,15 +37,14 @@ exponential (PlBuilder *b, const PlNode *x)
   return pl_select (b, pl_with_number (b, PL_LT, x, lowest), pl_number (b, x, 0), result);
 }
 
-/* An odd function: x × @series (x²) where |x| < @limit, else ±@far. */
+/* An odd function: @near where |x| < @limit or is NaN, else ±@far. */
 static const PlNode *
-odd_function (PlBuilder *b, const PlNode *x, double limit, const double *series, int count, const PlNode *far)
+odd_function (PlBuilder *b, const PlNode *x, double limit, const PlNode *near, const PlNode *far)
 {
   const PlNode *sign = pl_with_number (b, PL_AND, pl_bitcast (b, x, PL_U32), 0x80000000u);
-  const PlNode *near = pl_mul (b, x, polynomial (b, pl_mul (b, x, x), series, count));
+  const PlNode *is_far = pl_le (b, pl_number (b, x, limit), pl_unary (b, PL_ABS, x));
 
-  far = pl_bitcast (b, pl_or (b, pl_bitcast (b, far, PL_U32), sign), PL_F32);
-  return pl_select (b, pl_with_number (b, PL_LT, pl_unary (b, PL_ABS, x), limit), near, far);
+  return pl_select (b, is_far, pl_bitcast (b, pl_or (b, sign, pl_bitcast (b, far, PL_U32)), PL_F32), near);
 }
 
 static const PlNode *
@@ -54,26 +53,24 @@ hyperbolic_tangent (PlBuilder *b, const PlNode *x)
   static const double series[] = { 1, -1.0 / 3, 2.0 / 15, -17.0 / 315, 62.0 / 2835, -1382.0 / 155925 };
   const PlNode *grown =
       pl_with_number (b, PL_ADD, exponential (b, pl_with_number (b, PL_MUL, pl_unary (b, PL_ABS, x), 2)), 1);
+  const PlNode *near = pl_mul (b, x, polynomial (b, pl_mul (b, x, x), series, G_N_ELEMENTS (series)));
 
-  return odd_function (b, x, 0.35, series, G_N_ELEMENTS (series),
+  return odd_function (b, x, 0.35, near,
                        pl_with_number (b, PL_ADD, pl_div (b, pl_number (b, x, -2), grown), 1));
 }
 
-/* Away from 0, formula 7.1.26 of Abramowitz and Stegun. */
+/* x × P (x²) / Q (x²), fitted for the least relative error up to 3.95, where erf rounds to 1. */
 static const PlNode *
 error_function (PlBuilder *b, const PlNode *x)
 {
-  static const double series[] = { M_2_SQRTPI,       -M_2_SQRTPI / 3,  M_2_SQRTPI / 10,
-                                   -M_2_SQRTPI / 42, M_2_SQRTPI / 216, -M_2_SQRTPI / 1320 };
-  static const double tail[] = { -0.254829592, 0.284496736, -1.421413741, 1.453152027, -1.061405429 };
-  const PlNode *one = pl_number (b, x, 1);
-  const PlNode *t = pl_div (b, one, pl_fma (b, pl_unary (b, PL_ABS, x), pl_number (b, x, 0.3275911), one));
-  /* Beyond this the tail is far below the last bit of 1, and would only get slow subnormal numbers. */
-  const PlNode *square = pl_with_number (b, PL_MIN, pl_mul (b, x, x), 30);
-  const PlNode *bell = exponential (b, pl_unary (b, PL_NEG, square));
+  static const double above[] = { 1.12837911,    0.191547945,    0.0528750755,
+                                  0.00380804343, 0.000284682406, 2.02589217e-06 };
+  static const double below[] = { 1, 0.50308764, 0.114558592, 0.0150548555, 0.00117069203, 3.78313562e-05 };
+  const PlNode *square = pl_mul (b, x, x);
+  const PlNode *near = pl_mul (b, x, polynomial (b, square, above, G_N_ELEMENTS (above)));
 
-  return odd_function (b, x, 0.5, series, G_N_ELEMENTS (series),
-                       pl_fma (b, pl_mul (b, t, polynomial (b, t, tail, G_N_ELEMENTS (tail))), bell, one));
+  near = pl_div (b, near, polynomial (b, square, below, G_N_ELEMENTS (below)));
+  return odd_function (b, x, 3.95, near, pl_number (b, x, 1));
 }
 
 static const PlNode *
@@ -95,7 +92,8 @@ static const PlRule rules[] = {
   { "fast-exp", "Exp", approximate, 3, N_ ("Computes exp by a polynomial, to a relative error of 3e-7.") },
   { "fast-tanh", "Tanh", approximate, 3,
     N_ ("Computes tanh from that polynomial, to a relative error of 1e-6.") },
-  { "fast-erf", "Erf", approximate, 3, N_ ("Computes erf by polynomials, to a relative error of 1e-6.") },
+  { "fast-erf", "Erf", approximate, 3,
+    N_ ("Computes erf as a ratio of polynomials, to a relative error of 1e-6.") },
   { NULL },
 };
 
