@@ -186,10 +186,22 @@ pl_pass_row_show (PlPassRow *self, PlSession *session, guint index)
     gtk_widget_set_tooltip_text (GTK_WIDGET (self), tooltip->str);
 }
 
+/* A row is selected when it gets the focus, so Tab would run every pass on its way through the list. */
+static gboolean
+pl_pass_row_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  gboolean is_tab = direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD;
+
+  return (!is_tab || gtk_list_box_row_is_selected (GTK_LIST_BOX_ROW (widget)))
+         && GTK_WIDGET_CLASS (pl_pass_row_parent_class)->focus (widget, direction);
+}
+
 static void
 pl_pass_row_class_init (PlPassRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  widget_class->focus = pl_pass_row_focus;
 
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/passes/pl-pass-row.ui");
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, icon);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/document/pl-loaded-stage.h"
-#include "core/tree/pl-tree.h"
 #include "core/export/pl-output.h"
+#include "core/tree/pl-tree.h"
 
 typedef enum
 {

@@ -106,6 +106,16 @@ pl_driver_open_sample (PlDriver *self, const char *name)
 }
 
 void
+pl_driver_open_plain_cnn (PlDriver *self)
+{
+  g_autoptr (PlOptions) options = pl_options_new ();
+
+  pl_options_disable (options, "winograd");
+  pl_window_open_sample (PL_WINDOW (self->window), "small-cnn", options);
+  pl_driver_settle (self);
+}
+
+void
 pl_driver_act (PlDriver *self, const char *action)
 {
   g_autofree char *name = NULL;

@@ -20,6 +20,8 @@ void pl_driver_add_test (const char *path, PlDriverTest test);
 void pl_driver_settle (PlDriver *self);
 void pl_driver_open (PlDriver *self, const char *path);
 void pl_driver_open_sample (PlDriver *self, const char *name);
+/* The sample with its convolutions left whole: which take Winograd's method depends on the processor. */
+void pl_driver_open_plain_cnn (PlDriver *self);
 /* A detailed name, such as `page::diff`, of an action of the window. It must be enabled. */
 void pl_driver_act (PlDriver *self, const char *action);
 /* Clicks the button under @root that shows @text, or has it as its tooltip. */

@@ -110,7 +110,8 @@ test_small_screen (PlDriver *driver, gconstpointer data)
 static void
 assert_tab_goes_round (PlDriver *driver, GtkDirectionType direction)
 {
-  static const char *const panes[] = { "AdwHeaderBar", "PlPassList", "PlStageBar", "PlRowList", "PlDetails" };
+  static const char *const panes[] = { "AdwHeaderBar", "PlPassList", "PlStageBar",
+                                       "PlRowList",    "PlPassRow",  "PlDetails" };
   guint stops[G_N_ELEMENTS (panes)] = { 0 };
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
@@ -130,6 +131,8 @@ assert_tab_goes_round (PlDriver *driver, GtkDirectionType direction)
     if (!stops[k])
       g_error ("Tab does not reach %s", panes[k]);
   g_assert_cmpuint (stops[3], ==, 1);
+  g_assert_cmpuint (stops[4], ==, 1);
+  pl_assert_matches (pl_driver_read (driver, "PlStageBar"), "^import");
 }
 
 static void

@@ -103,7 +103,7 @@ copy (PlDriver *driver)
 static void
 open_with_selection (PlDriver *driver, const char *look)
 {
-  pl_driver_open_sample (driver, "small-cnn");
+  pl_driver_open_plain_cnn (driver);
   pl_driver_choose_pass (driver, "fold-batchnorm");
   pl_driver_select (driver, pl_driver_find_row (driver, "\\] MaxPool.*f32"));
   pl_driver_press (driver, pl_find (driver->window, "PlLooks"), look);

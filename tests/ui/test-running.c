@@ -78,7 +78,7 @@ test_profile (PlDriver *driver, gconstpointer data)
 {
   g_autoptr (GPtrArray) rows = NULL;
 
-  pl_driver_open_sample (driver, "small-cnn");
+  pl_driver_open_plain_cnn (driver);
   pl_driver_act (driver, "page::profile");
   pl_driver_press (driver, pl_find (driver->window, "PlProfileView"), "Run the Model");
   pl_assert_matches (pl_driver_read (driver, "figures"),

@@ -87,7 +87,7 @@ test_titles (PlDriver *driver, gconstpointer data)
 static void
 test_columns (PlDriver *driver, gconstpointer data)
 {
-  pl_driver_open_sample (driver, "small-cnn");
+  pl_driver_open_plain_cnn (driver);
   pl_driver_choose_pass (driver, "fold-batchnorm");
   act (driver, "tree.show-type", NULL);
   act (driver, "tree.show-uses", NULL);
