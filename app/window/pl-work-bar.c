@@ -43,6 +43,8 @@ work_changed (PlWorkBar *self)
   if (!pl_session_is_busy (self->session))
     {
       g_clear_handle_id (&self->timer, g_source_remove);
+      /* A bar that has pulsed goes on asking for frames, even while it is hidden. */
+      gtk_progress_bar_set_fraction (self->progress, 0);
       gtk_widget_hide (GTK_WIDGET (self));
     }
   else if (!self->timer)
