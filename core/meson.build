@@ -55,6 +55,7 @@ core_sources = files(
   'layout/pl-layered-position.c',
   'layout/pl-layered.c',
   'layout/pl-lines.c',
+  'pl-discard.c',
   'pl-error.c',
   'pl-locale.c',
   'pl-string.c',

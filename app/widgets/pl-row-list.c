@@ -51,6 +51,8 @@ pl_positions_init (PlPositions *self)
 {
 }
 
+#define STALE GINT_TO_POINTER (1)
+
 typedef enum
 {
   SCROLL_NONE,
@@ -66,7 +68,7 @@ struct _PlRowList
   GtkAdjustment *adjustment;
   GtkSingleSelection *selection;
   PlPositions *positions;
-  GHashTable *items; /* the GtkListItems that are bound */
+  GHashTable *items; /* each GtkListItem that is bound → STALE or NULL */
 
   GType row_type;
   PlRowBindFunc bind;
@@ -79,35 +81,35 @@ struct _PlRowList
   double scroll_offset;
   gboolean focus_is_behind;
   gulong layout_handler;
-  int row_height;
+  int row_height, blank_height; /* with and without what GTK wraps around a row */
 };
 
 G_DEFINE_FINAL_TYPE (PlRowList, pl_row_list, ADW_TYPE_BIN)
 
+/* GTK keeps some hundred items, most of them out of view. Making, filling and measuring rows for all of them
+ * takes several frames, so an item has a blank of a row's height until it is seen, and is filled only then.
+ */
 static void
 set_up_item (PlRowList *self, GtkListItem *item)
 {
-  gtk_list_item_set_child (item, g_object_new (self->row_type, NULL));
+  gtk_list_item_set_child (item, g_object_new (ADW_TYPE_BIN, "height-request", self->blank_height, NULL));
 }
 
 static void
 fill_item (PlRowList *self, GtkListItem *item)
 {
-  guint position = gtk_list_item_get_position (item);
   GtkWidget *row = gtk_list_item_get_child (item);
 
-  if (position >= self->positions->length)
-    return;
-  self->bind (row, position, self->bind_data);
+  if (G_OBJECT_TYPE (row) != self->row_type)
+    gtk_list_item_set_child (item, row = g_object_new (self->row_type, NULL));
+  self->bind (row, gtk_list_item_get_position (item), self->bind_data);
   pl_widget_name_by_labels (gtk_widget_get_parent (row));
 }
 
 static void
 bind_item (PlRowList *self, GtkListItem *item)
 {
-  g_hash_table_add (self->items, item);
-  if (!self->is_changing)
-    fill_item (self, item);
+  g_hash_table_insert (self->items, item, STALE);
 }
 
 static void
@@ -120,11 +122,11 @@ void
 pl_row_list_refresh (PlRowList *self)
 {
   GHashTableIter iter;
-  gpointer item;
 
   g_hash_table_iter_init (&iter, self->items);
-  while (g_hash_table_iter_next (&iter, &item, NULL))
-    fill_item (self, item);
+  while (g_hash_table_iter_next (&iter, NULL, NULL))
+    g_hash_table_iter_replace (&iter, STALE);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 void
@@ -230,9 +232,9 @@ pl_row_list_reveal (PlRowList *self, guint position)
   self->scroll = SCROLL_INTO_VIEW;
 }
 
-/* The widget that GTK wraps around the row at @position, or around any row for PL_POSITION_NONE. */
-static GtkWidget *
-find_row (PlRowList *self, guint position)
+/* The item at @position, or any for PL_POSITION_NONE. */
+static GtkListItem *
+find_item (PlRowList *self, guint position)
 {
   GHashTableIter iter;
   gpointer item;
@@ -240,7 +242,7 @@ find_row (PlRowList *self, guint position)
   g_hash_table_iter_init (&iter, self->items);
   while (g_hash_table_iter_next (&iter, &item, NULL))
     if (position == PL_POSITION_NONE || gtk_list_item_get_position (item) == position)
-      return gtk_widget_get_parent (gtk_list_item_get_child (item));
+      return item;
   return NULL;
 }
 
@@ -265,31 +267,73 @@ static void
 move_focus_to_selection (PlRowList *self)
 {
   guint position = pl_row_list_get_selected (self);
-  GtkWidget *row = position == PL_POSITION_NONE ? NULL : find_row (self, position);
+  GtkListItem *item = position == PL_POSITION_NONE ? NULL : find_item (self, position);
   double offset;
 
   self->focus_is_behind = FALSE;
-  if (row && pl_row_list_get_offset (self, position, &offset))
-    gtk_widget_grab_focus (row);
+  if (item && pl_row_list_get_offset (self, position, &offset))
+    gtk_widget_grab_focus (gtk_widget_get_parent (gtk_list_item_get_child (item)));
+}
+
+static void
+fill_items_in_view (PlRowList *self)
+{
+  GHashTableIter iter;
+  gpointer item, state;
+  double offset;
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (g_hash_table_iter_next (&iter, &item, &state))
+    if (state == STALE && gtk_list_item_get_position (item) < self->positions->length
+        && pl_row_list_get_offset (self, gtk_list_item_get_position (item), &offset))
+      {
+        g_hash_table_iter_replace (&iter, NULL);
+        fill_item (self, item);
+      }
+}
+
+/* Also gives the blanks that height, which changes with the font. */
+static void
+measure_rows (PlRowList *self, GtkListItem *sample)
+{
+  GtkWidget *row;
+  GHashTableIter iter;
+  gpointer item;
+  int height;
+
+  if (G_OBJECT_TYPE (gtk_list_item_get_child (sample)) != self->row_type)
+    fill_item (self, sample);
+  row = gtk_list_item_get_child (sample);
+  gtk_widget_measure (gtk_widget_get_parent (row), GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+  self->row_height = MAX (height, 1);
+  gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, &self->blank_height, NULL, NULL, NULL);
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (g_hash_table_iter_next (&iter, &item, NULL))
+    if (ADW_IS_BIN (gtk_list_item_get_child (item)))
+      gtk_widget_set_size_request (gtk_list_item_get_child (item), -1, self->blank_height);
 }
 
 /* The frame clock lays out again before it paints, so the old position is never seen. */
 static void
 after_layout (PlRowList *self)
 {
-  GtkWidget *row = gtk_widget_get_mapped (GTK_WIDGET (self)) ? find_row (self, PL_POSITION_NONE) : NULL;
+  GtkListItem *item = gtk_widget_get_mapped (GTK_WIDGET (self)) ? find_item (self, PL_POSITION_NONE) : NULL;
+  int old_height = self->blank_height;
 
-  if (!row || gtk_adjustment_get_page_size (self->adjustment) <= 0)
+  if (!item || gtk_adjustment_get_page_size (self->adjustment) <= 0)
     return;
-  gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL, -1, &self->row_height, NULL, NULL, NULL);
-  self->row_height = MAX (self->row_height, 1);
+  measure_rows (self, item);
+  /* With another height, the list has to be laid out again before it can be scrolled. */
   if (self->scroll != SCROLL_NONE)
     {
-      apply_scroll (self);
+      if (self->blank_height == old_height)
+        apply_scroll (self);
       gtk_widget_queue_allocate (GTK_WIDGET (self));
     }
   else if (self->focus_is_behind)
     move_focus_to_selection (self);
+  fill_items_in_view (self);
 }
 
 static void
@@ -386,7 +430,7 @@ pl_row_list_init (PlRowList *self)
   GtkScrolledWindow *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, NULL);
 
-  self->row_height = 1;
+  self->row_height = self->blank_height = pl_widget_get_row_height (GTK_WIDGET (self));
   self->items = g_hash_table_new (NULL, NULL);
   self->positions = g_object_new (PL_TYPE_POSITIONS, NULL);
   self->selection = gtk_single_selection_new (G_LIST_MODEL (self->positions));

@@ -2,6 +2,7 @@
 #include "core/document/pl-document-private.h"
 #include "core/document/pl-prepared.h"
 #include "core/document/pl-record.h"
+#include "core/pl-discard.h"
 
 /* In nodes and rewrites that a stage does not share with the one before: about 150 MB. */
 #define CACHE_BUDGET 1000000
@@ -28,8 +29,8 @@ pl_document_finalize (GObject *object)
   g_clear_pointer (&self->origins, pl_shared_origins_unref);
   g_clear_pointer (&self->delta, g_bytes_unref);
   g_clear_pointer (&self->options, pl_options_free);
-  pl_prepared_free (self->prepared);
-  pl_stage_cache_free (self->cache);
+  pl_discard (self->prepared, (GDestroyNotify) pl_prepared_free);
+  pl_discard (self->cache, (GDestroyNotify) pl_stage_cache_free);
   g_hash_table_unref (self->notices);
   g_ptr_array_unref (self->summaries);
   g_ptr_array_unref (self->records);

@@ -1,5 +1,6 @@
 #include "core/document/pl-delta.h"
 #include "core/document/pl-loaded-stage-private.h"
+#include "core/pl-discard.h"
 #include "core/pl-error.h"
 
 #include <glib/gi18n.h>
@@ -182,7 +183,8 @@ clear_loaded (gpointer data)
 {
   Loaded *self = data;
 
-  pl_stage_unref ((PlStage *) self->public.nodes);
+  if (self->public.nodes)
+    pl_discard ((PlStage *) self->public.nodes, (GDestroyNotify) pl_stage_unref);
   g_free ((gpointer) self->public.rewrites);
   g_free ((gpointer) self->public.remarks);
   g_free ((gpointer) self->public.tallies);

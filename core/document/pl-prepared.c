@@ -1,7 +1,7 @@
 #include "core/document/pl-prepared.h"
 
 /* Below this, a tree or a diff takes less than a frame to make. */
-#define MIN_NODES 40000
+#define MIN_NODES 15000
 /* A node takes about 100 bytes in its tree and diff together. */
 #define BUDGET_NODES 2500000
 /* Lets the frame for the last request be painted first, and a held key be served. */
@@ -100,10 +100,13 @@ choose_stages (PlPrepared *self, PlDocument *document, guint centre)
       /* Below 0, this wraps round to an index that is out of range. */
       guint index = step % 2 ? centre + (step + 1) / 2 : centre - step / 2;
       const Pl__StageSummary *summary = pl_document_get_summary (document, index);
+      const Pl__StageSummary *before = pl_document_get_summary (document, index - 1);
+      /* A diff is as long as its longer side. */
+      gsize size = summary ? MAX (summary->nodes, before ? before->nodes : 0) : 0;
 
-      if (!summary || summary->nodes < MIN_NODES)
+      if (size < MIN_NODES)
         continue;
-      n_nodes += summary->nodes;
+      n_nodes += size;
       if (n_nodes <= BUDGET_NODES)
         g_array_append_val (chosen, index);
       else
