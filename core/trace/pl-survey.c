@@ -6,6 +6,7 @@ typedef struct
 {
   const Pl__Pass *pass;
   gboolean is_listing;
+  gboolean has_kernels;
   PlId id_end;
   guint8 *fates;       /* PlFate by id */
   GHashTable *kernels; /* name → PlKernelFigures */
@@ -86,8 +87,7 @@ judge (const PlNode *before, const PlNode *after)
 static PlKernelFigures *
 get_figures (Entry *entry, const PlLoadedStage *stage, const PlNode *node)
 {
-  gboolean counts =
-      node && !pl_pass_is_graph_level (entry->pass) && (stage->is_listing || !pl_node_is (node, "Call"));
+  gboolean counts = node && entry->has_kernels && (stage->is_listing || !pl_node_is (node, "Call"));
   const PlNode *kernel = counts ? pl_loaded_stage_get_kernel (stage, node) : NULL;
   PlKernelFigures *figures = kernel ? g_hash_table_lookup (entry->kernels, kernel->label) : NULL;
 
@@ -134,7 +134,8 @@ survey_rewrite (Entry *entry, const PlLoadedStage *previous, const PlLoadedStage
 static void
 survey_stage (PlSurvey *self, PlLoadedStage *stage)
 {
-  Entry entry = { stage->pass, stage->is_listing, pl_stage_get_id_end (stage->nodes) };
+  Entry entry = { stage->pass, stage->is_listing, !pl_pass_is_graph_level (stage->pass),
+                  pl_stage_get_id_end (stage->nodes) };
   const PlLoadedStage *previous = self->last && shares_ids (&entry, self->last) ? self->last : NULL;
 
   entry.id_end = MAX (entry.id_end, previous ? pl_stage_get_id_end (previous->nodes) : 1);
@@ -146,7 +147,7 @@ survey_stage (PlSurvey *self, PlLoadedStage *stage)
     survey_rewrite (&entry, previous, stage, i);
   g_array_append_val (self->entries, entry);
 
-  if (!self->lowered && !pl_pass_is_graph_level (stage->pass))
+  if (!self->lowered && entry.has_kernels)
     self->lowered = pl_loaded_stage_ref (stage);
   g_clear_pointer (&self->last, pl_loaded_stage_unref);
   self->last = pl_loaded_stage_ref (stage);
