@@ -153,16 +153,16 @@ show_texts (PlGraphView *self)
   const PlDiagram *diagram = get_diagram (self);
   const PlNode *region = pl_stage_get (get_stage (self)->nodes, diagram->region);
   gboolean is_around = self->is_neighbourhood && get_selection (self);
-  const char *name = region ? region->label : *self->module ? self->module : _ ("Whole Stage");
+  const char *name = region          ? region->label ? region->label : region->op->name
+                     : *self->module ? self->module
+                                     : _ ("Whole Stage");
   g_autofree char *status =
       diagram->n_inside < diagram->n_wanted
           ? g_strdup_printf (_ ("%'u of %'u nodes; the graph follows the selection"), diagram->n_inside,
                              diagram->n_wanted)
           : g_strdup_printf (ngettext ("%'u node", "%'u nodes", diagram->n_inside), diagram->n_inside);
 
-  pl_label_set_printable (self->part_name, is_around ? _ ("Around the Selection")
-                                           : name    ? name
-                                                     : region->op->name);
+  pl_label_set_printable (self->part_name, is_around ? _ ("Around the Selection") : name);
   gtk_widget_set_visible (self->reach, is_around);
   gtk_widget_set_visible (self->empty, diagram->n_boxes == 0);
   g_signal_emit_by_name (self, "status", status);

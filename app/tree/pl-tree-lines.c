@@ -146,7 +146,8 @@ static void
 fill_tints (Draft *draft, const PlTints *tints)
 {
   guint own = pl_tints_of_value (tints, draft->row->id);
-  gboolean reads = draft->row->kind == PL_ROW_NODE && !pl_structure_op_is_sequence (draft->node->op);
+  gboolean reads =
+      draft->row->kind == PL_ROW_NODE && draft->node && !pl_structure_op_is_sequence (draft->node->op);
   guint read = reads ? pl_tints_of_operands (tints, draft->node) : 0;
   g_autoptr (GString) tag = g_string_new (NULL);
 

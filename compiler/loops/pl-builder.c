@@ -239,6 +239,7 @@ pl_binary (PlBuilder *b, PlLoopOp code, const PlNode *x, const PlNode *y)
   else if (pl_dtype_of (x) == PL_BOOL && (code < PL_MIN || code == PL_SHL || code == PL_SHR))
     x = pl_cast (b, x, PL_U8);
   y = pl_cast (b, y, pl_dtype_of (x));
+  g_assert (y != NULL);
 
   if (pl_dtype_of (x) == PL_I64)
     simpler = simplify_index (b, code, x, y);

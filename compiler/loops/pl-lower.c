@@ -180,18 +180,22 @@ pl_pair (PlBuilder *b, const PlNode *low, const PlNode *high)
 }
 
 const PlNode *
-pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index)
+pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index, int axis,
+              const PlNode *inside)
 {
   const PlNode *source = pl_graph_operand (b->graph, node, operand);
-  PlIndex next = pl_index_with (index, index->rank - 1, pl_scale (b, index->at[index->rank - 1], 1, 1));
+  PlIndex next = pl_index_with (index, axis, pl_scale (b, index->at[axis], 1, 1));
+  gint64 strides[PL_MAX_RANK], always = 0;
   const PlNode *low;
 
-  if (pl_code (source) == PL_PARAM && pl_type_is_plain (source->type) && !b->lowering->guard)
+  pl_type_strides (source->type, strides);
+  if (pl_code (source) == PL_PARAM && strides[axis] == 1 && !source->type->layout.block && !b->lowering->guard
+      && pl_is_integer_literal (inside, &always) && always)
     return pl_emit (b, PL_LOAD, pl_type_scalar (PL_I32, 1), 2,
                     (const PlNode *[]) { source, pl_quotient (b, address (b, source->type, index), 2) }, 0,
                     NULL);
-  low = pl_read (b, node, operand, index);
-  return pl_pair (b, low, pl_read (b, node, operand, &next));
+  low = pl_read_if (b, node, operand, index, inside, pl_int (b, 0));
+  return pl_pair (b, low, pl_read_if (b, node, operand, &next, inside, pl_int (b, 0)));
 }
 
 const PlNode *

@@ -23,8 +23,10 @@ const PlNode *pl_read_broadcast (PlBuilder *b, const PlNode *node, guint operand
 PlIndex pl_broadcast_index (PlBuilder *b, const PlType *type, const PlIndex *index);
 /* At a position in row-major order; an operand with one element gives that at any position. */
 const PlNode *pl_read_flat (PlBuilder *b, const PlNode *node, guint operand, const PlNode *position);
-/* Of an i16 operand: the elements at @index, which is even along the last axis, and after it, as one i32. */
-const PlNode *pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index);
+/* Of an i16 operand: the element at @index, which is even along @axis, and the next along it, as one i32. It
+ * is 0 where @inside does not hold. */
+const PlNode *pl_read_pair (PlBuilder *b, const PlNode *node, guint operand, const PlIndex *index, int axis,
+                            const PlNode *inside);
 /* Two integers of 16 bits as one i32. */
 const PlNode *pl_pair (PlBuilder *b, const PlNode *low, const PlNode *high);
 /* The element where @inside holds, and @otherwise elsewhere, where nothing is read. */

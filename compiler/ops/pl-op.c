@@ -59,8 +59,8 @@ pl_op_for_onnx (const char *name)
 gboolean
 pl_attr_is_reserved (const char *name)
 {
-  static const char *const reserved[] = { "",      "deferred", "device",  "narrow", "offset",
-                                          "opset", "result",   "results", NULL };
+  static const char *const reserved[] = { "",      "deferred", "device", "narrow",  "offset",
+                                          "opset", "pairs",    "result", "results", NULL };
 
   return g_strv_contains (reserved, name);
 }

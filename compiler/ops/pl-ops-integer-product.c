@@ -49,13 +49,19 @@ centred (PlGraph *graph, const PlNode *node, guint operand, guint zero_point, in
 
 /* Bytes less their zero points fit in 16 bits, which lets a later pass multiply them in pairs. */
 static const PlNode *
-integer_matmul (PlGraph *graph, const PlNode *node, guint right_operand, const PlNode *left,
-                const PlNode *right)
+marked_if_narrow (PlGraph *graph, const PlNode *node, guint right_operand, const PlNode *product)
 {
   gboolean narrow = pl_dtype_size (pl_operand_type (graph, node, 0)->dtype) == 1
                     && pl_dtype_size (pl_operand_type (graph, node, right_operand)->dtype) == 1;
 
-  return pl_make (graph, "MatMul", PL_NODES (left, right), narrow ? 1 : 0, &PL_INT ("narrow", 1));
+  return narrow ? pl_with_attr (graph, product, PL_INT ("narrow", 1)) : product;
+}
+
+static const PlNode *
+integer_matmul (PlGraph *graph, const PlNode *node, guint right_operand, const PlNode *left,
+                const PlNode *right)
+{
+  return marked_if_narrow (graph, node, right_operand, PL_MAKE (graph, "MatMul", left, right));
 }
 
 /* The left factor is operand 0. */
@@ -133,7 +139,9 @@ conv_integer_expand (PlGraph *graph, const PlNode *node)
 {
   const PlNode *x = pl_check_vector (graph, node, 2, 1) ? centred (graph, node, 0, 2, 0) : NULL;
 
-  return x ? pl_compose_windowed (graph, "Conv", node, PL_NODES (x, centred_filters (graph, node, 1, 3)))
+  return x ? marked_if_narrow (
+                 graph, node, 1,
+                 pl_compose_windowed (graph, "Conv", node, PL_NODES (x, centred_filters (graph, node, 1, 3))))
            : NULL;
 }
 
@@ -157,6 +165,7 @@ qlinear_conv_expand (PlGraph *graph, const PlNode *node)
   filters = centred_filters (graph, node, RIGHT, RIGHT_ZERO);
   sums = pl_compose_windowed (graph, "Conv", node,
                               PL_NODES (x, filters, pl_graph_operand (graph, node, CONV_BIAS)));
+  sums = marked_if_narrow (graph, node, RIGHT, sums);
   y = requantized (graph, node, sums, joint_scale (graph, node, sums, sums->type->rank - 2), RESULT_SCALE);
   return pl_compose_move_axis (graph, y, 1, channel_axis);
 }

@@ -62,7 +62,8 @@ matmul_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
     column.at[column.rank++] = index->at[index->rank - 1];
 
   row = pl_broadcast_index (b, left, &row);
-  x = paired ? pl_read_pair (b, node, 0, &row) : pl_read (b, node, 0, &row);
+  x = paired ? pl_read_pair (b, node, 0, &row, row.rank - 1, pl_integer (b, PL_BOOL, 1))
+             : pl_read (b, node, 0, &row);
   return pl_reduce (
       b, PL_ADD, pl_binary (b, paired ? PL_DOT : PL_MUL, x, pl_read_broadcast (b, node, 1, &column)), 1, &k);
 }
@@ -71,21 +72,23 @@ static const PlType *
 pair_rows_infer (PlGraph *graph, const PlNode *node)
 {
   PlType result = *pl_operand_type (graph, node, 0);
+  int axis = pl_axis_of (node, -2, result.rank);
 
-  if (result.rank < 2 || result.dims[result.rank - 2] % 2)
+  if (axis < 0 || axis >= result.rank || result.dims[axis] % 2)
     return pl_reject_operand (graph, node, 0);
-  result.dims[result.rank - 2] /= 2;
+  result.dims[axis] /= 2;
   return pl_type_with_dtype (&result, PL_I32);
 }
 
 static const PlNode *
 pair_rows_element (PlBuilder *b, const PlNode *node, const PlIndex *index)
 {
+  int axis = pl_axis_of (node, -2, index->rank);
   const PlNode *halves[2];
 
   for (int i = 0; i < 2; i++)
     {
-      PlIndex source = pl_index_with (index, index->rank - 2, pl_scale (b, index->at[index->rank - 2], 2, i));
+      PlIndex source = pl_index_with (index, axis, pl_scale (b, index->at[axis], 2, i));
 
       halves[i] = pl_read (b, node, 0, &source);
     }

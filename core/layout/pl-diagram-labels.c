@@ -57,6 +57,7 @@ fold_node (const PlDiagram *self, guint index, Folded *folded)
   const PlStructure *structure = pl_tree_get_structure (self->tree);
   const PlNode *node = structure->nodes[index];
 
+  g_assert (folded->members && folded->weights);
   if (node != self->boxes[self->box_of[index]].node && folded->members->len < MAX_BYTES
       && !(structure->roles[index] & (PL_ROLE_LEAF | PL_ROLE_SEQUENCE)))
     g_string_append_printf (folded->members, "%s%s", folded->members->len ? " + " : "", node->op->name);

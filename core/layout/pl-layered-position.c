@@ -176,7 +176,7 @@ pl_grid_position (PlGrid *self)
 {
   g_autofree guint *top = g_new (guint, self->n_items), *below = g_new (guint, self->n_items);
   g_autofree guint *before = g_new0 (guint, self->links->len + 1);
-  g_autofree Choice *tree = g_new (Choice, self->n_items + 1);
+  g_autofree Choice *tree = g_new0 (Choice, self->n_items + 1);
   g_autoptr (GArray) from_left = g_array_new (FALSE, FALSE, sizeof (guint));
   Columns columns = { self, top, below, from_left };
   double left = INFINITY;

@@ -83,9 +83,9 @@ void
 pl_tree_find_repeated_blocks (PlTree *self)
 {
   guint n_rows = self->headings->len ? self->rows->len : 0;
-  g_autofree guint64 *hashes = g_new (guint64, n_rows + 1);
+  g_autofree guint64 *hashes = g_new0 (guint64, n_rows + 1);
   g_autofree guint *ordinals = pl_indices_new (n_rows);
-  g_autofree guint64 *blocks = g_new (guint64, self->headings->len + 1);
+  g_autofree guint64 *blocks = g_new0 (guint64, self->headings->len + 1);
   g_autoptr (GHashTable) firsts = g_hash_table_new (g_int64_hash, g_int64_equal);
   Shapes shapes = { self, hashes, ordinals };
 

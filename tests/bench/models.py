@@ -65,8 +65,15 @@ def time_peer(peer: str, case: Path, threads: int, runs: int) -> None:
 def peak_kb(pid: int) -> dict[int, int]:
     """The highest resident size so far of a process and of each of its children."""
     try:
-        children = [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
-        found = {each: re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{each}/status").read_text()) for each in (pid, *children)}
+        children = [
+            int(child)
+            for task in Path(f"/proc/{pid}/task").glob("*/children")
+            for child in task.read_text().split()
+        ]
+        found = {
+            each: re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{each}/status").read_text())
+            for each in (pid, *children)
+        }
     except OSError:
         return {}
     return {each: int(match[1]) for each, match in found.items() if match}
@@ -137,7 +144,9 @@ def main() -> None:
     ratios = [ratio for case in cases if (ratio := compare(case, peers, args)) > 0]
     if ratios:
         mean = statistics.geometric_mean(ratios)
-        print(f"\n{mean:.2f} times ONNX Runtime's time (geometric mean of {len(ratios)}); worst {max(ratios):.2f}")
+        print(
+            f"\n{mean:.2f} times ONNX Runtime's time (geometric mean of {len(ratios)}); worst {max(ratios):.2f}"
+        )
 
 
 if __name__ == "__main__":

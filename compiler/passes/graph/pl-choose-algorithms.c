@@ -1,4 +1,6 @@
-/* Other ways to the same product, with fewer multiplications. */
+/* Other ways to the same product, with less work. */
+#include "compiler/passes/graph/pl-algorithms.h"
+
 #include "compiler/ops/pl-window.h"
 #include "compiler/passes/graph/pl-rules.h"
 #include "compiler/placement/pl-target.h"
@@ -74,25 +76,19 @@ use_winograd (PlGraph *graph, const PlNode *node)
              : y;
 }
 
-/* The attribute `narrow` promises that both operands fit in 16 bits. */
-static const PlNode *
-multiply_in_pairs (PlGraph *graph, const PlNode *node)
-{
-  const PlNode *left = pl_graph_operand (graph, node, 0), *right = pl_graph_operand (graph, node, 1);
-
-  if (!pl_node_find_attr (node, "narrow") || !pl_becomes_loops (node) || right->type->rank < 2)
-    return NULL;
-  if (right->type->dims[right->type->rank - 2] % 2)
-    return pl_graph_decline (graph, node, _ ("not in pairs: the sums have an odd number of terms"));
-  left = pl_make_cast (graph, left, PL_I16);
-  return PL_MAKE (graph, "PairMatMul", left, PL_MAKE (graph, "PairRows", right));
-}
-
 static const PlRule rules[] = {
+  { "integer-convolution", "Conv", pl_rule_integer_convolution, 2,
+    N_ ("Convolves the integers behind two DequantizeLinear nodes, and scales the sums.") },
+  { "integer-product", "MatMul", pl_rule_integer_product, 2,
+    N_ ("Multiplies the integers behind two DequantizeLinear nodes, and scales the sums.") },
+  { "convolve-in-pairs", "Conv", pl_rule_convolve_in_pairs, 2,
+    N_ ("Convolves quantized numbers as pairs of 16 bits, two channels to a lane.") },
+  { "attention-in-blocks", "MatMul", pl_rule_attention_in_blocks, 2,
+    N_ ("Takes a long attention a block of queries at a time, so that its scores stay in the cache.") },
   { "winograd", "Conv", use_winograd, 3,
     N_ ("Computes a 3 × 3 convolution with up to four times fewer multiplications, and rounds "
         "differently.") },
-  { "multiply-in-pairs", "MatMul", multiply_in_pairs, 2,
+  { "multiply-in-pairs", "MatMul", pl_rule_multiply_in_pairs, 2,
     N_ ("Multiplies quantized numbers as pairs of 16 bits, two to a lane.") },
   PL_FOLD_CONSTANT_RULE,
   { NULL },

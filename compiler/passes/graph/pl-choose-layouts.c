@@ -52,6 +52,7 @@ pad_beforehand (PlGraph *graph, const PlNode *node)
   gint64 pads[2 * PL_MAX_RANK] = { 0 };
   const PlNode *padded;
   PlWindow window;
+  PlAttr attrs[5];
 
   if (!is_tiled_product (node) || is_depthwise (graph, node)
       || !pl_window_read (graph, node, pl_operand_type (graph, node, 1), &window)
@@ -65,12 +66,14 @@ pad_beforehand (PlGraph *graph, const PlNode *node)
   padded = PL_MAKE_WITH (graph, "Pad", PL_ATTRS (PL_INTS ("pads", pads, 2 * x->type->rank)), x);
   if (prefers_channels_last (graph, node))
     padded = pl_with_type (graph, padded, with_axis_last (padded->type, 1));
-  return PL_MAKE_WITH (graph, "Conv",
-                       PL_ATTRS (PL_INTS ("kernel_shape", window.kernel, window.rank),
-                                 PL_INTS ("strides", window.strides, window.rank),
-                                 PL_INTS ("dilations", window.dilations, window.rank),
-                                 PL_INT ("group", pl_node_get_int (node, "group", 1))),
-                       padded, pl_graph_operand (graph, node, 1), pl_graph_operand (graph, node, 2));
+  attrs[0] = PL_INTS ("kernel_shape", window.kernel, window.rank);
+  attrs[1] = PL_INTS ("strides", window.strides, window.rank);
+  attrs[2] = PL_INTS ("dilations", window.dilations, window.rank);
+  attrs[3] = PL_INT ("group", pl_node_get_int (node, "group", 1));
+  attrs[4] = PL_INT ("pairs", 1);
+  return pl_make (graph, "Conv",
+                  PL_NODES (padded, pl_graph_operand (graph, node, 1), pl_graph_operand (graph, node, 2)),
+                  pl_node_find_attr (node, "pairs") ? 5 : 4, attrs);
 }
 
 static const PlNode *

@@ -154,26 +154,21 @@ mean_of_groups (PlGraph *graph, const PlNode *x, PlDim n_groups)
   return PL_MAKE_WITH (graph, "ReduceMean", PL_ATTRS (PL_INTS ("axes", &(gint64) { 2 }, 1)), x);
 }
 
-/* reshape (instance-norm (reshape (x, [batch, groups, −1]))) is a group normalization. Its reshapes would tie
- * x to row-major order; statistics by channel do not. */
-static const PlNode *
-recognize_group_norm (PlGraph *graph, const PlNode *node)
+static gboolean
+has_plain_statistics (PlGraph *graph, const PlNode *norm, const PlNode *x)
 {
-  const PlNode *norm = pl_match (graph, node, 0, "InstanceNormalization");
-  const PlNode *grouped = pl_match (graph, norm, 0, "Reshape");
-  const PlNode *x = grouped ? pl_graph_operand (graph, grouped, 0) : NULL;
-  const PlNode *mean, *centred, *factor;
-  PlDim n_groups;
+  const PlType *scale = pl_operand_type (graph, norm, 1);
 
-  if (!x || x->type != node->type || x->type->dtype != PL_F32 || x->type->rank < 3
-      || pl_type_count (x->type) <= 0 || !pl_is_determined (graph, norm))
-    return NULL;
-  n_groups = norm->type->dims[1];
-  if (norm->type->rank < 3 || norm->type->dims[0] != x->type->dims[0] || x->type->dims[1] % n_groups
-      || pl_type_count (pl_operand_type (graph, norm, 1)) != n_groups
-      || pl_operand_type (graph, norm, 1)->dtype != PL_F32
-      || pl_operand_type (graph, norm, 2) != pl_operand_type (graph, norm, 1))
-    return NULL;
+  return x->type->dtype == PL_F32 && x->type->rank >= 3 && pl_type_count (x->type) > 0
+         && pl_is_determined (graph, norm) && norm->type->rank >= 3
+         && pl_type_count (scale) == norm->type->dims[1] && scale->dtype == PL_F32
+         && pl_operand_type (graph, norm, 2) == scale;
+}
+
+static const PlNode *
+normalize_groups (PlGraph *graph, const PlNode *x, const PlNode *norm, PlDim n_groups)
+{
+  const PlNode *mean, *centred, *factor;
 
   mean = spread_over_channels (graph, mean_of_groups (graph, x, n_groups), x->type);
   centred = PL_MAKE (graph, "Sub", x, mean);
@@ -191,9 +186,38 @@ recognize_group_norm (PlGraph *graph, const PlNode *node)
                       graph, pl_make_along_axis (graph, pl_graph_operand (graph, norm, 2), 0, 2), x->type));
 }
 
+/* reshape (instance-norm (reshape (x, [batch, groups, −1]))) is a group normalization. Its reshapes would tie
+ * x to row-major order; statistics by channel do not. */
+static const PlNode *
+recognize_group_norm (PlGraph *graph, const PlNode *node)
+{
+  const PlNode *norm = pl_match (graph, node, 0, "InstanceNormalization");
+  const PlNode *grouped = pl_match (graph, norm, 0, "Reshape");
+  const PlNode *x = grouped ? pl_graph_operand (graph, grouped, 0) : NULL;
+
+  if (!x || x->type != node->type || !has_plain_statistics (graph, norm, x)
+      || norm->type->dims[0] != x->type->dims[0] || x->type->dims[1] % norm->type->dims[1])
+    return NULL;
+  return normalize_groups (graph, x, norm, norm->type->dims[1]);
+}
+
+/* Its loops would run across the channels of a convolution's result, one element at a time. */
+static const PlNode *
+split_instance_norm (PlGraph *graph, const PlNode *node)
+{
+  const PlNode *x = pl_graph_operand (graph, node, 0);
+
+  /* That may be a group normalization, which is found from its last node. */
+  if (pl_node_is (x, "Reshape") || !has_plain_statistics (graph, node, x))
+    return NULL;
+  return normalize_groups (graph, x, node, x->type->dims[1]);
+}
+
 static const PlRule rules[] = {
   { "recognize-group-norm", "Reshape", recognize_group_norm, 2,
     N_ ("Finds a group normalization written with InstanceNormalization, and frees it from a layout.") },
+  { "split-instance-norm", "InstanceNormalization", split_instance_norm, 2,
+    N_ ("Takes an instance normalization’s statistics first, so that it suits any layout.") },
   { "recognize-gelu", "Mul", recognize_gelu, 2, N_ ("Finds a GELU written with Erf.") },
   { "recognize-normalization", "Mul", recognize_normalization, 2,
     N_ ("Finds a layer or RMS normalization written with ReduceMean.") },

@@ -173,8 +173,61 @@ test_integer_pairs (void)
 }
 
 static void
+assert_quantized_conv (const char *filters, const char *attributes, const char *op, guint expected)
+{
+  g_autofree char *text = g_strdup_printf (
+      "q = Input : u8[2,12,7,9]\n s = Const {value=0.02} : f32[]\n z = Const {value=131} : u8[]\n x = "
+      "DequantizeLinear(q, s, z)\n"
+      "v = Const : %s\n t = Const : f32[36]\n u = Const : i8[36]\n r = Mul(t, s)\n w = DequantizeLinear(v, "
+      "r, u) {axis=0}\n b = Const : f32[36]\n y = Conv(x, w, b) {%s}\n o = Output(y)\n",
+      filters, attributes);
+
+  assert_count (text, "choose-algorithms", op, expected);
+}
+
+static void
+test_dequantized_products (void)
+{
+  assert_quantized_conv ("i8[36,12,3,3]", "pads=[1,0,2,1], strides=[2,1]", "DequantizeLinear", 0);
+  assert_quantized_conv ("i8[36,6,1,1]", "group=2", "DequantizeLinear", 0);
+  assert_quantized_conv ("i8[36,3,3,3]", "group=4", "DequantizeLinear", 2);
+  assert_count ("q = Input : i8[5,34]\n s = Const {value=0.02} : f32[]\n x = DequantizeLinear(q, s)\n v = "
+                "Const : i8[21,34]\n t = Const : f32[21]\n r = Mul(t, s)\n"
+                "w = DequantizeLinear(v, r) {axis=0}\n y = Gemm(x, w) {transB=1}\n o = Output(y)\n",
+                "choose-algorithms", "PairMatMul", 1);
+  /* Scales along the sum cannot be taken out of it. */
+  assert_count ("q = Input : i8[5,34]\n s = Const {value=0.02} : f32[]\n x = DequantizeLinear(q, s)\n v = "
+                "Const : i8[34,21]\n t = Const : f32[34]\n r = Mul(t, s)\n"
+                "w = DequantizeLinear(v, r) {axis=0}\n y = MatMul(x, w)\n o = Output(y)\n",
+                "choose-algorithms", "PairMatMul", 0);
+}
+
+/* 13 MB of scores make three blocks, of which the last is shorter. One mask has a row for each query. */
+static void
+test_attention_in_blocks (void)
+{
+  static const char *const text = "q = Input : f32[2,401,2]\n k = Input : f32[2,2,4000]\n v = Input : "
+                                  "f32[2,4000,3]\n m = Input : f32[401,1]\n n = Input : f32[4000]\n"
+                                  "s = MatMul(q, k)\n t = Mul(m, s)\n u = Add(t, n)\n p = Softmax(u)\n y = "
+                                  "MatMul(p, v)\n o = Output(y)\n";
+  g_autoptr (PlTestGraph) blocked = pl_test_graph_new (text), whole = pl_test_graph_new (text);
+  g_autoptr (GPtrArray) results = NULL, expected = NULL;
+
+  whole->options.level = 1;
+  g_assert_cmpuint (pl_test_count (pl_test_graph_after (blocked, "choose-algorithms"), "Softmax"), ==, 3);
+  g_assert_cmpuint (pl_test_count (pl_test_graph_after (whole, "choose-algorithms"), "Softmax"), ==, 1);
+  results = pl_test_graph_run (blocked, NULL);
+  expected = pl_test_graph_run (whole, NULL);
+  pl_assert_close (results->pdata[0], expected->pdata[0], 1e-5);
+}
+
+static void
 test_group_norm (void)
 {
+  assert_count ("x = Input : f32[2,12,5,7]\n s = Const : f32[12]\n b = Const : f32[12]\n y = "
+                "InstanceNormalization(x, s, b)\n o = Output(y)\n",
+                "recognize", "InstanceNormalization", 0);
+
   assert_count (
       "x = Input : f32[2,12,5,7]\n g = Const {value=[0,3,-1]} : i64[3]\n s = Const : f32[3]\n b = Const : "
       "f32[3]\n back = Shape(x)\n"
@@ -299,6 +352,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compiler/passes/long-chain", test_long_chain);
   g_test_add_func ("/compiler/passes/winograd", test_winograd);
   g_test_add_func ("/compiler/passes/integer-pairs", test_integer_pairs);
+  g_test_add_func ("/compiler/passes/dequantized-products", test_dequantized_products);
+  g_test_add_func ("/compiler/passes/attention-in-blocks", test_attention_in_blocks);
   g_test_add_func ("/compiler/passes/group-norm", test_group_norm);
   return g_test_run ();
 }
