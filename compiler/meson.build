@@ -18,6 +18,7 @@ llvm_dep = declare_dependency(
 
 compiler_sources = files(
   'backends/llvm/pl-llvm-arithmetic.c',
+  'backends/llvm/pl-llvm-disassemble.c',
   'backends/llvm/pl-llvm-emit.c',
   'backends/llvm/pl-llvm-jit.c',
   'backends/llvm/pl-llvm-module.c',
@@ -131,10 +132,12 @@ compiler_sources = files(
   'runtime/pl-input-files.c',
   'runtime/pl-input-seeds.c',
   'runtime/pl-inputs.c',
+  'runtime/pl-probes.c',
   'runtime/pl-program-load.c',
   'runtime/pl-program-run.c',
   'runtime/pl-remainder.c',
   'runtime/pl-runtime.c',
+  'runtime/pl-sampler.c',
   'values/pl-constant.c',
   'values/pl-small-float.c',
   'values/pl-value.c',
@@ -146,9 +149,14 @@ compiler_dep = declare_dependency(link_with: compiler_lib, dependencies: compile
 
 worker = executable(
   'passlens-worker',
+  'worker/pl-worker-ceilings.c',
   'worker/pl-worker-constants.c',
   'worker/pl-worker-describe.c',
+  'worker/pl-worker-profile.c',
+  'worker/pl-worker-report.c',
   'worker/pl-worker-run.c',
+  'worker/pl-worker-samples.c',
+  'worker/pl-worker-steps.c',
   'worker/pl-worker.c',
   dependencies: compiler_dep,
   install: true,

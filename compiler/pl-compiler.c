@@ -12,6 +12,7 @@ clear_compiled (gpointer data)
 
   pl_stage_unref (compiled->stage);
   g_clear_pointer (&compiled->log, pl_log_free);
+  g_clear_pointer (&compiled->lines, g_array_unref);
 }
 
 PlCompiler *
@@ -39,6 +40,7 @@ pl_compiler_free (PlCompiler *self)
 {
   g_clear_pointer (&self->codes, g_ptr_array_unref);
   g_clear_pointer (&self->bindings, g_hash_table_unref);
+  g_clear_pointer (&self->listed_lines, g_array_unref);
   g_clear_error (&self->failure);
   g_array_unref (self->stages);
   pl_graph_free (self->graph);
@@ -137,6 +139,7 @@ step (PlCompiler *self, GError **error)
       compiled.stage = row->list (self, error);
       if (!compiled.stage)
         return FALSE;
+      compiled.lines = g_array_ref (self->listed_lines);
       pl_stage_compare (g_array_index (self->stages, PlCompiled, self->stages->len - 1).stage, compiled.stage,
                         note_difference, &compiled.changed);
     }

@@ -11,6 +11,7 @@ typedef struct
   PlLog *log; /* NULL for stage 0 and for listings */
   double ms;
   gboolean changed;
+  GArray *lines; /* PlListedLine, of a listing */
 } PlCompiled;
 
 /* Gives each Input of @stage its PlBinding, in a table by id that the compiler takes. */
@@ -28,6 +29,7 @@ struct PlCompiler
   GHashTable *bindings;
   GPtrArray *codes; /* PlCode, once asked for */
   PlId next_listing_id;
+  GArray *listed_lines; /* of the newest listing */
   GError *failure;
   gboolean quiet; /* says nothing of its activity */
 };

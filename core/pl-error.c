@@ -42,5 +42,7 @@ pl_error_exit_status (const GError *error)
 {
   if (error->domain != PL_ERROR)
     return 2;
+  if (error->code == PL_ERROR_DIFFERS)
+    return 1;
   return error->code == PL_ERROR_USAGE || error->code == PL_ERROR_INPUT ? 2 : 3;
 }

@@ -15,6 +15,7 @@ typedef enum
   PL_ERROR_DEVICE,
   PL_ERROR_WORKER_DIED,
   PL_ERROR_TIMEOUT,
+  PL_ERROR_DIFFERS, /* the command did its work, and a check that it was asked for does not hold */
 } PlErrorCode;
 
 GQuark pl_error_quark (void);
@@ -23,5 +24,5 @@ GQuark pl_error_quark (void);
 void pl_error_set_source (GError **error, guint source);
 guint pl_error_get_source (const GError *error);
 
-/* 2 where the user's options or files are at fault, else 3. */
+/* 1 where results differ, 2 where the user's options or files are at fault, else 3. */
 int pl_error_exit_status (const GError *error);

@@ -1,5 +1,6 @@
 kernels_lib = static_library(
   'passlens-kernels',
+  'pl-ceilings.c',
   'pl-determinant.c',
   'pl-fft.c',
   'pl-pool.c',

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +13,12 @@
 #define SPINS_BEFORE_SLEEP 30000
 #define SPINS_BETWEEN_YIELDS 2000
 
+typedef struct
+{
+  PlInterval *intervals;
+  size_t count;
+} Recording;
+
 /* Each thread starts on a contiguous share, so that it finds in its cache what it wrote in the last kernel,
  * and then helps with the others' shares. */
 typedef struct
@@ -22,6 +27,7 @@ typedef struct
   int64_t end;
   PlPool *pool;
   pthread_t thread;
+  _Alignas (CACHE_LINE) Recording work;
 } Share;
 
 struct PlPool
@@ -33,12 +39,14 @@ struct PlPool
   PlFault *fault;
   int64_t chunk;
   int n_threads;
+  bool recording;
   atomic_bool stopping;
 
   _Alignas (CACHE_LINE) atomic_int n_working;
   atomic_int n_sleeping;
   pthread_mutex_t lock;
   pthread_cond_t wake;
+  _Alignas (CACHE_LINE) Recording jobs;
   Share shares[];
 };
 
@@ -56,8 +64,16 @@ spin (unsigned count)
 }
 
 static void
+record (Recording *recording, double begin)
+{
+  recording->intervals[recording->count++] = (PlInterval) { begin, pl_now () };
+}
+
+static void
 work (PlPool *self, int own)
 {
+  double start = self->recording ? pl_now () : 0;
+
   for (int i = 0; i < self->n_threads; i++)
     {
       Share *share = &self->shares[(own + i) % self->n_threads];
@@ -68,6 +84,8 @@ work (PlPool *self, int own)
         self->function (self->buffers, begin,
                         begin + self->chunk < share->end ? begin + self->chunk : share->end, self->fault);
     }
+  if (self->recording)
+    record (&self->shares[own].work, start);
 }
 
 static bool
@@ -152,6 +170,9 @@ pl_pool_free (PlPool *self)
   wake_all (self);
   for (int i = 1; i < self->n_threads; i++)
     pthread_join (self->shares[i].thread, NULL);
+  for (int i = 0; i < self->n_threads; i++)
+    free (self->shares[i].work.intervals);
+  free (self->jobs.intervals);
   pthread_cond_destroy (&self->wake);
   pthread_mutex_destroy (&self->lock);
   free (self);
@@ -166,12 +187,15 @@ pl_pool_get_n_threads (const PlPool *self)
 void
 pl_pool_run (PlPool *self, PlNestFunc function, void *const *buffers, int64_t n_steps, PlFault *fault)
 {
+  double start;
+
   if (self->n_threads == 1 || n_steps == 1)
     {
       function (buffers, 0, n_steps, fault);
       return;
     }
 
+  start = self->recording ? pl_now () : 0;
   self->function = function;
   self->buffers = buffers;
   self->fault = fault;
@@ -189,4 +213,40 @@ pl_pool_run (PlPool *self, PlNestFunc function, void *const *buffers, int64_t n_
   atomic_fetch_add (&self->generation, 1);
   for (unsigned count = 0; atomic_load (&self->n_working); count++)
     spin (count);
+  if (self->recording)
+    record (&self->jobs, start);
+  if (self->recording && self->jobs.count == PL_POOL_MOST_RECORDED)
+    self->recording = false;
+}
+
+/* All at once, so that no thread allocates while it is being timed. Pages that stay unused cost nothing. */
+static bool
+restart (Recording *recording)
+{
+  if (!recording->intervals)
+    recording->intervals = malloc (PL_POOL_MOST_RECORDED * sizeof (PlInterval));
+  recording->count = 0;
+  return recording->intervals != NULL;
+}
+
+void
+pl_pool_set_recording (PlPool *self, bool recording)
+{
+  self->recording = recording && restart (&self->jobs);
+  for (int i = 0; recording && i < self->n_threads; i++)
+    self->recording = restart (&self->shares[i].work) && self->recording;
+}
+
+const PlInterval *
+pl_pool_get_jobs (const PlPool *self, size_t *count)
+{
+  *count = self->jobs.count;
+  return self->jobs.intervals;
+}
+
+const PlInterval *
+pl_pool_get_work (const PlPool *self, int thread, size_t *count)
+{
+  *count = self->shares[thread].work.count;
+  return self->shares[thread].work.intervals;
 }

@@ -3,6 +3,7 @@
 #include "app/cli/pl-table.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define MAX_THREADS 1024
 #define MAX_RUNS 100000000
@@ -143,7 +144,30 @@ set_rollup (PlArguments *self, const Option *option, const char *value, GError *
   int choice = read_choice (option, value, error);
 
   self->rollup = (PlRollupKind) MAX (choice, 0);
+  self->has_rollup = TRUE;
   return choice >= 0;
+}
+
+static gboolean
+set_view (PlArguments *self, const Option *option, const char *value, GError **error)
+{
+  int choice = read_choice (option, value, error);
+
+  self->view = (PlChartKind) MAX (choice, 0);
+  self->has_view = TRUE;
+  return choice >= 0;
+}
+
+static gboolean
+set_fail_slower (PlArguments *self, const Option *option, const char *value, GError **error)
+{
+  char *end;
+
+  self->fail_slower = g_ascii_strtod (value, &end) / 100;
+  self->profile = TRUE;
+  return (end != value && (!*end || g_str_equal (end, "%")) && self->fail_slower >= 0
+          && isfinite (self->fail_slower))
+         || pl_fail_usage (error, _ ("--fail-slower takes a percentage such as 5%%, not “%s”."), value);
 }
 
 static gboolean
@@ -177,7 +201,9 @@ add_disabled (PlArguments *self, const Option *option, const char *value, GError
 /* clang-format off */
 static const Option options[] = {
   { FOR_COMMAND, PL_TAKES_FILE, "output", 'o', "FILE", set_text, ARGUMENT (output),
-    N_ ("A snapshot (.passlens), or a stage (.txt, .plir, .json, .dot, .svg)") },
+    N_ ("The file to write; its extension picks the format") },
+  { FOR_COMMAND, PL_TAKES_FILE, "view", 0, "table|treemap|timeline|roofline|memory", set_view, 0,
+    N_ ("Draw this view of a profile in the .svg or .png file") },
   { FOR_COMMAND, PL_TAKES_STAGE, "stage", 0, "STAGE", set_text, ARGUMENT (stage),
     N_ ("An index, pass name, regular expression or “last”, then perhaps +N or -N") },
   { FOR_COMMAND, PL_TAKES_RANGE, "from", 0, "STAGE", set_text, ARGUMENT (from),
@@ -186,7 +212,7 @@ static const Option options[] = {
     N_ ("…with this one") },
   { FOR_COMMAND, PL_TAKES_REFERENCE, "reference-options", 0, "OPTIONS", set_text, ARGUMENT (reference_text),
     N_ ("Compare with a compile under these options, such as \"-O1 --disable fuse\"") },
-  { FOR_COMMAND, PL_TAKES_STAGE, "kernel", 0, "NAME", set_text, ARGUMENT (kernel),
+  { FOR_COMMAND, PL_TAKES_KERNEL, "kernel", 0, "NAME", set_text, ARGUMENT (kernel),
     N_ ("Only this kernel") },
   { FOR_COMMAND, PL_TAKES_RANGE, "all", 0, NULL, set_switch, ARGUMENT (all),
     N_ ("Print the unchanged lines too") },
@@ -195,11 +221,17 @@ static const Option options[] = {
   { FOR_COMMAND, PL_TAKES_FOLDER, "out", 0, "DIR", set_text, ARGUMENT (output),
     N_ ("Write the outputs there, as output_N.pb") },
   { FOR_COMMAND, PL_TAKES_FILE, "profile", 0, NULL, set_switch, ARGUMENT (profile),
-    N_ ("Measure a profile, and include it in the snapshot") },
+    N_ ("Measure a profile, to export it or to compare times") },
+  { FOR_COMMAND, PL_TAKES_REFERENCE, "fail-slower", 0, "PERCENT", set_fail_slower, 0,
+    N_ ("Compare times, and exit with 1 if a run got slower by more than this") },
+  { FOR_COMMAND, PL_TAKES_SAMPLE, "sample", 0, NULL, set_switch, ARGUMENT (sample),
+    N_ ("Also find the time of loops, LLVM lines and assembly lines") },
+  { FOR_COMMAND, PL_TAKES_ROOFLINE, "roofline", 0, NULL, set_switch, ARGUMENT (roofline),
+    N_ ("Also measure the machine’s ceilings, and rank the kernels against them") },
   { FOR_COMMAND, PL_TAKES_RUNS, "runs", 0, "N", set_runs, ARGUMENT (runs),
     N_ ("How many plain and how many instrumented runs (default 20)") },
-  { FOR_COMMAND, PL_TAKES_ROLLUP, "by", 0, "node|op|kernel|module", set_rollup, 0,
-    N_ ("What the table’s rows are (default kernel)") },
+  { FOR_COMMAND, PL_TAKES_ROLLUP, "by", 0, "node|op|kernel|module|block", set_rollup, 0,
+    N_ ("What the table’s rows are (default kernel, or node in a comparison)") },
 
   { FOR_COMPILE, 0, "data", 0, "DIR", set_owned_text, OPTION (data_folder),
     N_ ("Read the inputs from input_N.pb there") },
@@ -215,8 +247,9 @@ static const Option options[] = {
     N_ ("Optimise from -O0 to -O3 (default 3)") },
   { FOR_COMPILE, 0, "disable", 0, "NAME", add_disabled, 0,
     N_ ("Switch off a pass or a rule") },
-  { FOR_COMPILE, 0, "cpu", 0, "NAME", set_owned_text, OPTION (cpu), N_("Make code for native (default), sse2, avx2, avx512 or neon") },
- { FOR_COMPILE, 0, "target", 0, "NAME", set_owned_text, OPTION (target),
+  { FOR_COMPILE, 0, "cpu", 0, "NAME", set_owned_text, OPTION (cpu),
+    N_ ("Make code for native (default), sse2, avx2, avx512 or neon") },
+  { FOR_COMPILE, 0, "target", 0, "NAME", set_owned_text, OPTION (target),
     N_ ("cpu (the default) or opencl") },
   { FOR_COMPILE, 0, "threads", 0, "N", set_threads, OPTION (threads),
     N_ ("Run on this many threads (default: one for each core)") },
@@ -353,7 +386,7 @@ pl_arguments_parse (PlArguments *self, char **words, GError **error)
   gboolean only_operands = FALSE;
 
   self->options = pl_options_new ();
-  self->rollup = PL_ROLLUP_KERNEL;
+  self->fail_slower = -1;
   for (; *words; words++)
     {
       gboolean is_option = !only_operands && (*words)[0] == '-' && (*words)[1];
@@ -363,6 +396,8 @@ pl_arguments_parse (PlArguments *self, char **words, GError **error)
       else if (!(is_option ? read_option (self, &words, error) : read_operand (self, *words, error)))
         return FALSE;
     }
+  if (!self->has_rollup)
+    self->rollup = self->second_file || self->reference_text ? PL_ROLLUP_NODE : PL_ROLLUP_KERNEL;
   if (self->reference_text && !read_reference_options (self, error))
     return FALSE;
   if (self->help || self->version || self->file)
@@ -420,7 +455,7 @@ pl_arguments_print_help (const PlArguments *self, PlOutput *output)
   print_section (self->command, FOR_COMMAND, _ ("Options of this command:"), output);
   print_section (self->command, FOR_COMPILE, _ ("Options of the compile:"), output);
   print_section (self->command, FOR_ALL, _ ("Other options:"), output);
-  g_string_append_printf (
-      out, "\n%s\n",
-      _ ("Exit status: 0 success, 2 bad usage or bad input, 3 the compile or the run failed."));
+  g_string_append_printf (out, "\n%s\n",
+                          _ ("Exit status: 0 success, 1 slower than allowed, 2 bad usage or bad input, 3 the "
+                             "compile or the run failed."));
 }

@@ -1,4 +1,5 @@
 #include "app/cli/pl-commands.h"
+#include "app/cli/pl-print-times.h"
 #include "app/cli/pl-table.h"
 #include "app/cli/pl-terminal.h"
 #include "core/diff/pl-comparison.h"
@@ -12,6 +13,7 @@ typedef struct
   PlDiff *diff;
   PlDocument *documents[2]; /* by PlSide; NULL within one compile */
   guint parting;            /* a stage of the side after, or PL_NO_PARTING */
+  PlTimes times;            /* without a profile unless times are compared */
 } Report;
 
 static void
@@ -66,6 +68,17 @@ open_sides (const PlInvocation *self, PlDocument *documents[2], GError **error)
   return pl_document_open (documents[other], NULL, error);
 }
 
+static gboolean
+measure_sides (const PlInvocation *self, PlComparison *comparison, Report *report, GError **error)
+{
+  PlProfileFlags flags = self->arguments->view == PL_CHART_ROOFLINE ? PL_PROFILE_CEILINGS : PL_PROFILE_PLAIN;
+
+  if (!pl_comparison_profile (comparison, pl_arguments_get_runs (self->arguments), flags, NULL, error))
+    return FALSE;
+  report->times = pl_document_get_times (report->documents[PL_AFTER], report->documents[PL_BEFORE]);
+  return !self->arguments->output || pl_invocation_export_times (self, &report->times, error);
+}
+
 /* Without a stage, that is where the two part. If they never do, it is the last. */
 static gboolean
 compare_compiles (const PlInvocation *self, Report *report, GError **error)
@@ -84,7 +97,12 @@ compare_compiles (const PlInvocation *self, Report *report, GError **error)
   if ((stage && !pl_document_find_stage (report->documents[PL_AFTER], stage, &to, error))
       || (arguments->from
           && !pl_document_find_stage (report->documents[PL_BEFORE], arguments->from, &from, error))
-      || !pl_comparison_find_parting (comparison, to, &report->parting, NULL, error))
+      || (arguments->profile && !measure_sides (self, comparison, report, error)))
+    return FALSE;
+  /* The text of a comparison of times has nothing else in it. */
+  if (arguments->profile && !arguments->json)
+    return TRUE;
+  if (!pl_comparison_find_parting (comparison, to, &report->parting, NULL, error))
     return FALSE;
   report->diff = pl_comparison_diff (comparison, arguments->from ? (int) from : -1,
                                      stage ? to : MIN (to, report->parting), arguments->kernel, NULL, error);
@@ -174,6 +192,8 @@ print_json (const PlInvocation *self, const Report *report)
   add_changes (&json, "removed", diff, PL_CHANGE_REMOVED);
   add_changes (&json, "changed", diff, PL_CHANGE_CHANGED);
   add_tallies (&json, diff);
+  if (report->times.profile)
+    pl_json_add_time_change (&json, self->arguments, &report->times);
   pl_json_end_object (&json);
 }
 
@@ -282,6 +302,36 @@ print_rows (const PlInvocation *self, PlDiff *diff)
   g_string_append (pl_output_get_buffer (self->output), additions->str);
 }
 
+static void
+print_text (const PlInvocation *self, const Report *report)
+{
+  print_summary (self, report);
+  if (pl_diff_count_changes (report->diff))
+    print_tallies (self, report->diff);
+  if (pl_diff_count_changes (report->diff) || self->arguments->all)
+    {
+      pl_invocation_skip_line (self);
+      pl_diff_set_all_folded (report->diff, !self->arguments->all);
+      print_rows (self, report->diff);
+    }
+}
+
+static gboolean
+check_time_options (const PlArguments *arguments, gboolean has_two_compiles, GError **error)
+{
+  if (!arguments->profile
+      && (arguments->runs || arguments->has_rollup || arguments->output || arguments->has_view))
+    return pl_fail_usage (error,
+                          _ ("--runs, --by, --view and -o are for a comparison of times. Add --profile."));
+  if (arguments->profile && !has_two_compiles)
+    return pl_fail_usage (
+        error, _ ("Times are compared between two compiles. Give a second file, or --reference-options."));
+  if (arguments->output ? !pl_arguments_export_times (arguments) : arguments->has_view)
+    return pl_fail_usage (
+        error, _ ("To write the comparison, give -o FILE.csv, or --view and -o FILE.svg or FILE.png."));
+  return !arguments->output || pl_arguments_check_output (arguments, error);
+}
+
 gboolean
 pl_command_diff (const PlInvocation *self, GError **error)
 {
@@ -289,21 +339,15 @@ pl_command_diff (const PlInvocation *self, GError **error)
   gboolean has_two_compiles = arguments->second_file || arguments->reference_options;
   g_auto (Report) report = { .parting = PL_NO_PARTING };
 
-  if (!(has_two_compiles ? compare_compiles (self, &report, error) : compare_stages (self, &report, error)))
+  if (!check_time_options (arguments, has_two_compiles, error)
+      || !(has_two_compiles ? compare_compiles (self, &report, error)
+                            : compare_stages (self, &report, error)))
     return FALSE;
   if (arguments->json)
-    {
-      print_json (self, &report);
-      return TRUE;
-    }
-  print_summary (self, &report);
-  if (pl_diff_count_changes (report.diff))
-    print_tallies (self, report.diff);
-  if (pl_diff_count_changes (report.diff) || arguments->all)
-    {
-      pl_invocation_skip_line (self);
-      pl_diff_set_all_folded (report.diff, !arguments->all);
-      print_rows (self, report.diff);
-    }
-  return TRUE;
+    print_json (self, &report);
+  else if (report.times.profile)
+    pl_print_time_change (self, &report.times);
+  else
+    print_text (self, &report);
+  return !report.times.profile || pl_check_time_change (arguments, &report.times, error);
 }

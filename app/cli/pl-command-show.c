@@ -3,7 +3,6 @@
 #include "app/draw/pl-graph-drawing.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 static PlLoadedStage *
 load_chosen (const PlInvocation *self, const PlNode **kernel, GError **error)
@@ -21,27 +20,26 @@ load_chosen (const PlInvocation *self, const PlNode **kernel, GError **error)
   return g_steal_pointer (&stage);
 }
 
-static void
-write_svg (PlLoadedStage *stage, const PlNode *kernel, PlOutput *output)
+/* Without a @path, it goes to standard output as SVG. */
+static gboolean
+write_graph (const PlInvocation *self, PlLoadedStage *stage, const PlNode *kernel, const char *path,
+             GError **error)
 {
+  const Pl__Profile *profile = self->arguments->profile ? pl_document_get_profile (self->document) : NULL;
   g_autoptr (PlTree) tree = pl_tree_new (stage, PL_TREE_COMPACT, kernel);
   g_autoptr (PlDiagram) diagram =
       pl_diagram_new (tree, &(PlDiagramPart) { kernel ? kernel->id : PL_ID_NONE });
+  g_autoptr (PlHeat) heat = profile ? pl_heat_new (profile, tree) : NULL;
+  PlGraphPicture contents = { diagram, heat };
+  PlPicture picture = pl_graph_make_picture (&contents);
 
   if (diagram->n_inside < diagram->n_wanted)
     g_printerr (_ ("The picture shows the first %u of %u nodes. The format “dot” holds them all.\n"),
                 diagram->n_inside, diagram->n_wanted);
-  pl_write_graph_svg (diagram, output);
-}
-
-static gboolean
-save_svg (PlLoadedStage *stage, const PlNode *kernel, const char *path, GError **error)
-{
-  g_autoptr (PlOutput) output = pl_output_new_for_path (path, error);
-
-  if (output)
-    write_svg (stage, kernel, output);
-  return output && pl_output_finish (output, error);
+  if (path)
+    return pl_picture_save (&picture, path, error);
+  pl_picture_write_svg (&picture, self->output);
+  return TRUE;
 }
 
 gboolean
@@ -53,8 +51,8 @@ pl_command_show (const PlInvocation *self, GError **error)
 
   stage = load_chosen (self, &kernel, error);
   if (stage && arguments->is_svg && !arguments->json)
-    write_svg (stage, kernel, self->output);
-  else if (stage)
+    return write_graph (self, stage, kernel, NULL, error);
+  if (stage)
     pl_export_stage (stage, kernel, arguments->json ? PL_EXPORT_JSON : arguments->format, self->colour,
                      self->output);
   return stage != NULL;
@@ -65,20 +63,23 @@ export_stage (const PlInvocation *self, GError **error)
 {
   const PlArguments *arguments = self->arguments;
   PlExportFormat format = arguments->format;
-  gboolean is_svg = arguments->has_format ? arguments->is_svg : g_str_has_suffix (arguments->output, ".svg");
+  gboolean is_picture = arguments->has_format ? arguments->is_svg : pl_path_is_picture (arguments->output);
   g_autoptr (PlLoadedStage) stage = NULL;
   const PlNode *kernel = NULL;
 
-  if (!is_svg && !arguments->has_format && !pl_export_format_for_path (arguments->output, &format))
+  if (!is_picture && !arguments->has_format && !pl_export_format_for_path (arguments->output, &format))
     return pl_fail_usage (error,
                           _ ("The name “%s” picks no format. End it in .passlens, .txt, .plir, .json, "
-                             ".dot or .svg, or give --format."),
+                             ".dot, .svg, .png, .csv or .trace.json, or give --format."),
                           arguments->output);
-  if (arguments->profile)
-    return pl_fail_usage (error, _ ("Only a snapshot can hold a profile. End the file’s name in .passlens."));
+  if (arguments->profile && !is_picture)
+    return pl_fail_usage (
+        error,
+        _ ("This format holds no times. End the file’s name in .passlens, .csv, .trace.json, .svg or .png."));
   stage = load_chosen (self, &kernel, error);
-  if (is_svg)
-    return stage && save_svg (stage, kernel, arguments->output, error);
+  if (is_picture)
+    return stage && (!arguments->profile || pl_invocation_measure (self, PL_PROFILE_PLAIN, error))
+           && write_graph (self, stage, kernel, arguments->output, error);
   return stage && pl_export_stage_to_path (stage, kernel, format, arguments->output, error);
 }
 
@@ -90,9 +91,7 @@ export_snapshot (const PlInvocation *self, GError **error)
   if (arguments->stage || arguments->kernel || arguments->has_format)
     return pl_fail_usage (error,
                           _ ("A snapshot holds every stage. Leave out --stage, --kernel and --format."));
-  if (arguments->profile
-      && !pl_document_profile (self->document, arguments->runs ? arguments->runs : PL_DEFAULT_RUNS, NULL,
-                               error))
+  if (arguments->profile && !pl_invocation_measure (self, PL_PROFILE_CEILINGS, error))
     return FALSE;
   /* The snapshot of a compile that fails is written, but the failure is still the command's result. */
   return pl_document_save (self->document, arguments->output, NULL, error)
@@ -100,12 +99,35 @@ export_snapshot (const PlInvocation *self, GError **error)
 }
 
 static gboolean
-is_same_file (const char *a, const char *b)
+export_times (const PlInvocation *self, GError **error)
 {
-  struct stat first, second;
+  const PlArguments *arguments = self->arguments;
+  PlTimes times;
 
-  return stat (a, &first) == 0 && stat (b, &second) == 0 && first.st_dev == second.st_dev
-         && first.st_ino == second.st_ino;
+  if (arguments->stage || arguments->kernel || arguments->has_format)
+    return pl_fail_usage (
+        error, _ ("A view of a profile shows no stage. Leave out --stage, --kernel and --format."));
+  if (!pl_invocation_measure (
+          self, arguments->view == PL_CHART_ROOFLINE ? PL_PROFILE_CEILINGS : PL_PROFILE_PLAIN, error))
+    return FALSE;
+  times = pl_document_get_times (self->document, NULL);
+  return pl_invocation_export_times (self, &times, error);
+}
+
+static gboolean
+export_chosen (const PlInvocation *self, GError **error)
+{
+  const PlArguments *arguments = self->arguments;
+
+  if (pl_arguments_export_times (arguments))
+    return export_times (self, error);
+  if (arguments->has_rollup)
+    return pl_fail_usage (
+        error, _ ("--by chooses the rows of a table. Add --view table, or end the file’s name in .csv."));
+  if ((arguments->runs || arguments->sample) && !arguments->profile)
+    return pl_fail_usage (error, _ ("--runs and --sample are for a profile. Add --profile."));
+  return (g_str_has_suffix (arguments->output, PL_SNAPSHOT_EXTENSION) ? export_snapshot
+                                                                      : export_stage) (self, error);
 }
 
 gboolean
@@ -116,12 +138,7 @@ pl_command_export (const PlInvocation *self, GError **error)
 
   if (!arguments->output)
     return pl_fail_usage (error, _ ("Say where to write, as in: -o model.passlens."));
-  if (is_same_file (arguments->output, arguments->file))
-    return pl_fail_usage (error, _ ("“%s” is the file being read. Choose another name."), arguments->output);
-  if (arguments->runs && !arguments->profile)
-    return pl_fail_usage (error, _ ("--runs counts the runs of a profile. Add --profile."));
-  if (!(g_str_has_suffix (arguments->output, PL_SNAPSHOT_EXTENSION) ? export_snapshot : export_stage) (self,
-                                                                                                       error))
+  if (!pl_arguments_check_output (arguments, error) || !export_chosen (self, error))
     return FALSE;
   if (arguments->json)
     {

@@ -10,16 +10,31 @@ const PlCommand pl_commands[] = {
   { "info", pl_command_info, 0,
     N_ ("List a model’s inputs, outputs and operators, and what is unsupported") },
   { "passes", pl_command_passes, 0, N_ ("Compile it, and list every stage") },
-  { "show", pl_command_show, PL_TAKES_STAGE | PL_TAKES_FORMAT, N_ ("Print one stage") },
-  { "diff", pl_command_diff, PL_TAKES_STAGE | PL_TAKES_RANGE | PL_TAKES_REFERENCE,
-    N_ ("Print what a pass changed, or how two files or two sets of options differ") },
+  { "show", pl_command_show, PL_TAKES_STAGE | PL_TAKES_KERNEL | PL_TAKES_FORMAT, N_ ("Print one stage") },
+  { "diff", pl_command_diff,
+    PL_TAKES_STAGE | PL_TAKES_KERNEL | PL_TAKES_RANGE | PL_TAKES_REFERENCE | PL_TAKES_RUNS | PL_TAKES_ROLLUP
+        | PL_TAKES_FILE,
+    N_ ("Print what a pass changed, or how two files or two sets of options differ in code or time") },
   { "run", pl_command_run, PL_TAKES_FOLDER, N_ ("Run it once") },
-  { "profile", pl_command_profile, PL_TAKES_RUNS | PL_TAKES_ROLLUP, N_ ("Measure where the time goes") },
+  { "profile", pl_command_profile,
+    PL_TAKES_RUNS | PL_TAKES_ROLLUP | PL_TAKES_SAMPLE | PL_TAKES_ROOFLINE | PL_TAKES_STAGE | PL_TAKES_KERNEL,
+    N_ ("Measure where the time goes") },
+  { "report", pl_command_report, PL_TAKES_KERNEL,
+    N_ ("Say how each kernel is vectorized and threaded, and what memory it all needs") },
   { "offload", pl_command_offload, 0, N_ ("List where each node runs, and why") },
-  { "export", pl_command_export, PL_TAKES_STAGE | PL_TAKES_FORMAT | PL_TAKES_RUNS | PL_TAKES_FILE,
-    N_ ("Write a snapshot, or one stage, to a file") },
+  { "export", pl_command_export,
+    PL_TAKES_STAGE | PL_TAKES_KERNEL | PL_TAKES_FORMAT | PL_TAKES_RUNS | PL_TAKES_ROLLUP | PL_TAKES_SAMPLE
+        | PL_TAKES_FILE,
+    N_ ("Write a snapshot, one stage, or a view of a profile to a file") },
   { NULL },
 };
+
+gboolean
+pl_invocation_measure (const PlInvocation *self, PlProfileFlags flags, GError **error)
+{
+  return pl_document_profile (self->document, pl_arguments_get_runs (self->arguments),
+                              self->arguments->sample ? flags | PL_PROFILE_SAMPLES : flags, NULL, error);
+}
 
 void
 pl_invocation_print (const PlInvocation *self, const char *style, const char *format, ...)

@@ -1,6 +1,8 @@
 /* The commands of passlens-cli. Each gets an open document, and writes to standard output. */
 #pragma once
 
+#include "app/draw/pl-chart.h"
+
 #include "core/document/pl-document.h"
 #include "core/export/pl-export.h"
 #include "core/export/pl-json.h"
@@ -17,6 +19,9 @@ typedef enum
   PL_TAKES_ROLLUP = 1 << 5,
   PL_TAKES_FILE = 1 << 6,
   PL_TAKES_REFERENCE = 1 << 7, /* a second file, or other options */
+  PL_TAKES_KERNEL = 1 << 8,
+  PL_TAKES_SAMPLE = 1 << 9,
+  PL_TAKES_ROOFLINE = 1 << 10,
 } PlTakes;
 
 typedef struct PlCommand PlCommand;
@@ -39,11 +44,21 @@ typedef struct
   gboolean is_svg; /* instead of a format: core draws nothing */
   const char *output;
   guint runs; /* 0 if not given */
-  gboolean profile;
+  gboolean profile, sample, roofline;
   PlRollupKind rollup;
+  gboolean has_rollup;
+  PlChartKind view;
+  gboolean has_view;
+  double fail_slower; /* as a ratio; below 0 if not given */
 } PlArguments;
 
 #define PL_DEFAULT_RUNS 20
+
+static inline guint
+pl_arguments_get_runs (const PlArguments *self)
+{
+  return self->runs ? self->runs : PL_DEFAULT_RUNS;
+}
 
 typedef struct
 {
@@ -70,8 +85,18 @@ gboolean pl_command_show (const PlInvocation *self, GError **error);
 gboolean pl_command_diff (const PlInvocation *self, GError **error);
 gboolean pl_command_run (const PlInvocation *self, GError **error);
 gboolean pl_command_profile (const PlInvocation *self, GError **error);
+gboolean pl_command_report (const PlInvocation *self, GError **error);
 gboolean pl_command_offload (const PlInvocation *self, GError **error);
 gboolean pl_command_export (const PlInvocation *self, GError **error);
+
+/* Measures a profile as the arguments ask, or takes a snapshot's. */
+gboolean pl_invocation_measure (const PlInvocation *self, PlProfileFlags flags, GError **error);
+
+/* Whether the name of -o, or --view, asks for a part of a profile. */
+gboolean pl_arguments_export_times (const PlArguments *arguments);
+/* Fails if they ask for one that there is not, or if -o would overwrite a file that is read. */
+gboolean pl_arguments_check_output (const PlArguments *arguments, GError **error);
+gboolean pl_invocation_export_times (const PlInvocation *self, const PlTimes *times, GError **error);
 
 /* One line, in which nothing can steer the terminal. */
 void pl_invocation_print (const PlInvocation *self, const char *style, const char *format, ...)

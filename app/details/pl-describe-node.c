@@ -1,7 +1,7 @@
 #include "app/details/pl-constant-view.h"
 #include "app/details/pl-describe.h"
 #include "app/details/pl-sheet.h"
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 #include "core/diff/pl-history.h"
 #include "core/ir/pl-text.h"
 #include "core/profile/pl-placement.h"
@@ -58,7 +58,8 @@ static void
 add_time (const Subject *subject)
 {
   PlHeat *heat = pl_session_get_heat (subject->session);
-  gboolean is_part = pl_lineage_is_below_kernel (subject->stage, subject->node);
+  gboolean is_inside = pl_lineage_is_below_kernel (subject->stage, subject->node);
+  gboolean is_part = is_inside && !(heat && pl_heat_is_sampled (heat));
   const PlNode *node = is_part ? pl_loaded_stage_get_kernel (subject->stage, subject->node) : subject->node;
   double ms = heat && !subject->is_removed ? pl_heat_get_node_ms (heat, node->id) : 0;
 
@@ -67,7 +68,8 @@ add_time (const Subject *subject)
   pl_describe_time (subject->sheet, is_part ? _ ("Time of Its Kernel") : _ ("Time"), heat, ms);
   pl_sheet_add_text (subject->sheet,
                      pl_heat_is_measured (heat, node->id) ? _ ("Measured.")
-                                                          : _ ("Its part of a kernel’s measured time."),
+                     : is_inside ? _ ("Its part of a kernel’s measured time, by sampling.")
+                                 : _ ("Its part of a kernel’s measured time."),
                      "note");
 }
 

@@ -1,6 +1,6 @@
 #include "app/details/pl-describe.h"
 #include "app/details/pl-sheet.h"
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "app/diff/pl-diff-bar.h"
 
 #include "app/diff/pl-options-dialog.h"
+#include "app/draw/pl-format.h"
 #include "app/session/pl-session-compare.h"
 #include "app/widgets/pl-chooser.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 #include "core/pl-string.h"
 
@@ -28,20 +28,6 @@ struct _PlDiffBar
 };
 
 G_DEFINE_FINAL_TYPE (PlDiffBar, pl_diff_bar, GTK_TYPE_BOX)
-
-char *
-pl_format_options (const PlOptions *options)
-{
-  g_autoptr (GString) names = g_string_new (NULL);
-  const char *target = options->target ? options->target : "cpu";
-
-  for (guint i = 0; i < options->disabled->len; i++)
-    g_string_append (g_string_append (names, i ? ", " : ""), options->disabled->pdata[i]);
-  if (names->len == 0)
-    return g_strdup_printf ("%s -O%u", target, options->level);
-  /* Translators: a target, an optimisation level, and a list of passes and rules. */
-  return g_strdup_printf (_ ("%s -O%u without %s"), target, options->level, names->str);
-}
 
 static char *
 describe_reference (PlDiffBar *self)
@@ -181,6 +167,15 @@ show_page (PlDiffBar *self)
          && gtk_widget_activate_action (GTK_WIDGET (self), "win.page", "s", "diff");
 }
 
+/* Another compile can be compared on the Profile page too. */
+static gboolean
+show_page_for_compile (PlDiffBar *self)
+{
+  GtkWidget *pages = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_STACK);
+
+  return g_strcmp0 (gtk_stack_get_visible_child_name (GTK_STACK (pages)), "profile") == 0 || show_page (self);
+}
+
 static void
 file_chosen (GtkWidget *widget, const char *path)
 {
@@ -205,7 +200,7 @@ compare_action (GSimpleAction *action, GVariant *parameter, gpointer data)
   PlDiffBar *self = data;
   const char *what = g_variant_get_string (parameter, NULL);
 
-  if (!show_page (self))
+  if (!(g_str_equal (what, "file") ? show_page_for_compile : show_page) (self))
     return;
   if (g_str_equal (what, "previous"))
     pl_session_compare_with_previous (self->session);
@@ -220,7 +215,7 @@ options_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   PlDiffBar *self = data;
 
-  if (show_page (self))
+  if (show_page_for_compile (self))
     pl_options_dialog_present (GTK_WINDOW (gtk_widget_get_root (data)), self->session);
 }
 

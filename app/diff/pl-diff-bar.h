@@ -13,6 +13,3 @@ G_DECLARE_FINAL_TYPE (PlDiffBar, pl_diff_bar, PL, DIFF_BAR, GtkBox)
 /* Also gives the window that it is in the actions compare-with (previous, file or menu),
  * compare-with-options, compare-with-stage, first-difference and diff-summary. */
 void pl_diff_bar_set_session (PlDiffBar *self, PlSession *session);
-
-/* `-O1 without fuse`, for a column's title. */
-char *pl_format_options (const PlOptions *options);

@@ -2,8 +2,8 @@
 
 #include "app/diff/pl-diff-bar.h"
 #include "app/diff/pl-diff-line.h"
+#include "app/draw/pl-format.h"
 #include "app/session/pl-session-compare.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-row-list.h"
 #include "app/widgets/pl-widgets.h"
 

@@ -11,6 +11,7 @@ struct _PlOptionsDialog
 
   AdwComboRow *level, *target;
   GtkEditable *disabled;
+  GtkSpinButton *threads;
   GtkLabel *problem;
   GtkStringList *targets;
 
@@ -26,6 +27,7 @@ read_options (PlOptionsDialog *self)
   g_auto (GStrv) names = g_strsplit_set (gtk_editable_get_text (self->disabled), ", ", -1);
   guint target = adw_combo_row_get_selected (self->target);
 
+  options->threads = (guint) gtk_spin_button_get_value_as_int (self->threads);
   options->level = adw_combo_row_get_selected (self->level);
   options->target = target ? g_strdup (gtk_string_list_get_string (self->targets, target)) : NULL;
   for (char **name = names; *name; name++)
@@ -75,6 +77,7 @@ show_options (PlOptionsDialog *self, const PlOptions *options)
     g_string_append (g_string_append (names, i ? ", " : ""), options->disabled->pdata[i]);
   adw_combo_row_set_selected (self->target, position);
   adw_combo_row_set_selected (self->level, options->level);
+  gtk_spin_button_set_value (self->threads, options->threads);
   gtk_editable_set_text (self->disabled, names->str);
 }
 
@@ -107,6 +110,7 @@ pl_options_dialog_class_init (PlOptionsDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, level);
   gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, target);
   gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, targets);
+  gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, threads);
   gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, disabled);
   gtk_widget_class_bind_template_child (widget_class, PlOptionsDialog, problem);
   gtk_widget_class_bind_template_callback (widget_class, check_names);

@@ -1,3 +1,21 @@
-draw_deps = [core_dep, dependency('pangocairo', version: '>= 1.50'), dependency('cairo-svg')]
-draw_lib = static_library('passlens-draw', 'pl-graph-drawing.c', 'pl-heat-scale.c', dependencies: draw_deps)
+draw_sources = files(
+  'pl-chart-legend.c',
+  'pl-chart.c',
+  'pl-format.c',
+  'pl-graph-drawing.c',
+  'pl-heat-scale.c',
+  'pl-memory-chart.c',
+  'pl-pen.c',
+  'pl-picture.c',
+  'pl-roofline-chart.c',
+  'pl-squarify.c',
+  'pl-table-chart.c',
+  'pl-time-table.c',
+  'pl-time-tooltip.c',
+  'pl-timeline-chart.c',
+  'pl-treemap-chart.c',
+)
+
+draw_deps = [core_dep, dependency('pangocairo', version: '>= 1.50'), dependency('cairo-svg'), dependency('cairo-png')]
+draw_lib = static_library('passlens-draw', draw_sources, dependencies: draw_deps)
 draw_dep = declare_dependency(link_with: draw_lib, dependencies: draw_deps)

@@ -1,12 +1,10 @@
 #include "app/draw/pl-graph-drawing.h"
 
-#include "app/draw/pl-heat-scale.h"
+#include "app/draw/pl-pen.h"
 #include "core/profile/pl-placement.h"
 
-#include <cairo-svg.h>
 #include <glib/gi18n.h>
 #include <math.h>
-#include <pango/pangocairo.h>
 
 #define RADIUS 7.0
 #define STRIPE_WIDTH 4.0
@@ -15,7 +13,7 @@
 #define STUB_LENGTH 16.0
 #define PILL_HEIGHT 14.0
 #define OVERHANG 20.0 /* of pills, stubs and the selection's halo */
-#define SVG_MARGIN 24.0
+#define PICTURE_MARGIN 24.0
 #define MIN_TITLE_ZOOM 0.3
 #define MIN_DETAIL_ZOOM 0.6
 
@@ -340,21 +338,13 @@ draw_box (const Painter *self, guint index)
     draw_placement (self, box, at);
 }
 
-/* Unhinted, so that text keeps its width at every zoom. */
 static void
 make_layouts (Painter *self)
 {
   static const char *const fonts[N_FONTS] = { "Cantarell,Sans Bold 13px", "Cantarell,Sans Bold 20px",
                                               "Monospace 11px", "Cantarell,Sans Bold 10px" };
-  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
-  cairo_font_options_t *options = cairo_font_options_create ();
+  PangoContext *context = pl_create_text_context ();
 
-  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
-  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_NONE);
-  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
-  pango_cairo_context_set_font_options (context, options);
-  cairo_font_options_destroy (options);
-  pango_context_set_round_glyph_positions (context, FALSE);
   for (guint i = 0; i < N_FONTS; i++)
     {
       g_autoptr (PangoFontDescription) font = pango_font_description_from_string (fonts[i]);
@@ -392,24 +382,23 @@ pl_draw_graph (cairo_t *cr, const PlDiagram *diagram, const PlGraphStyle *style)
     g_object_unref (self.layouts[i]);
 }
 
-static cairo_status_t
-write_bytes (void *output, const unsigned char *bytes, unsigned int length)
+static void
+draw_picture (cairo_t *cr, gpointer data)
 {
-  g_string_append_len (pl_output_get_buffer (output), (const char *) bytes, length);
-  return CAIRO_STATUS_SUCCESS;
-}
-
-void
-pl_write_graph_svg (const PlDiagram *diagram, PlOutput *output)
-{
-  cairo_surface_t *surface = cairo_svg_surface_create_for_stream (
-      write_bytes, output, diagram->layout->width + 2 * SVG_MARGIN, diagram->layout->height + 2 * SVG_MARGIN);
-  cairo_t *cr = cairo_create (surface);
+  const PlGraphPicture *picture = data;
 
   cairo_set_source_rgb (cr, 1, 1, 1);
   cairo_paint (cr);
-  cairo_translate (cr, SVG_MARGIN, SVG_MARGIN);
-  pl_draw_graph (cr, diagram, &(PlGraphStyle) { .selected = PL_BOX_NONE, .hovered = PL_BOX_NONE });
-  cairo_destroy (cr);
-  cairo_surface_destroy (surface);
+  cairo_translate (cr, PICTURE_MARGIN, PICTURE_MARGIN);
+  pl_draw_graph (cr, picture->diagram,
+                 &(PlGraphStyle) { .selected = PL_BOX_NONE, .hovered = PL_BOX_NONE, .heat = picture->heat });
+}
+
+PlPicture
+pl_graph_make_picture (PlGraphPicture *contents)
+{
+  const PlLayered *layout = contents->diagram->layout;
+
+  return (PlPicture) { layout->width + 2 * PICTURE_MARGIN, layout->height + 2 * PICTURE_MARGIN, draw_picture,
+                       contents };
 }

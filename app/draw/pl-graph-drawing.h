@@ -1,7 +1,7 @@
 /* Draws a diagram with cairo alone, so that the window and exported pictures agree. */
 #pragma once
 
-#include "core/export/pl-output.h"
+#include "app/draw/pl-picture.h"
 #include "core/layout/pl-diagram.h"
 #include "core/profile/pl-heat.h"
 
@@ -18,5 +18,12 @@ typedef struct
 /* In the units of the layout. Only what lies in the clip is drawn, and only text that is large enough to
  * read. */
 void pl_draw_graph (cairo_t *cr, const PlDiagram *diagram, const PlGraphStyle *style);
-/* The whole diagram, on white. */
-void pl_write_graph_svg (const PlDiagram *diagram, PlOutput *output);
+
+typedef struct
+{
+  const PlDiagram *diagram;
+  const PlHeat *heat; /* or NULL */
+} PlGraphPicture;
+
+/* The whole diagram, on white. It points to @contents. */
+PlPicture pl_graph_make_picture (PlGraphPicture *contents);

@@ -33,6 +33,19 @@ pl_heat_color (double heat, gboolean dark)
                      mix_channel (stops[i], stops[i + 1], 0, position - i) };
 }
 
+PlColor
+pl_change_color (double change, gboolean dark)
+{
+  guint32 grey = dark ? 0x55565c : 0xd5d6da;
+  guint32 mild = change > 0 ? (dark ? 0x8f4a42 : 0xf7bfa8) : (dark ? 0x3a6590 : 0xb0d4ea);
+  guint32 strong = change > 0 ? (dark ? 0xff7b63 : 0xb2182b) : (dark ? 0x78b8ff : 0x2166ac);
+  guint32 from = change == 0 ? grey : mild;
+  double part = clamp_unit (fabs (change));
+
+  return (PlColor) { mix_channel (from, strong, 16, part), mix_channel (from, strong, 8, part),
+                     mix_channel (from, strong, 0, part) };
+}
+
 static void
 trace_rounded_box (cairo_t *cr, double width, double height)
 {
@@ -66,6 +79,17 @@ void
 pl_draw_heat_bar (cairo_t *cr, double width, double height, double heat, gboolean dark)
 {
   draw_bar (cr, width, height, clamp_unit (heat), pl_heat_color (heat, dark), dark);
+}
+
+void
+pl_draw_change_bar (cairo_t *cr, double width, double height, double length, PlColor color, gboolean dark)
+{
+  double extent = MAX (MIN_BAR_WIDTH / 2, clamp_unit (fabs (length)) * width / 2);
+
+  draw_bar (cr, width, height, 0, color, dark);
+  cairo_rectangle (cr, length < 0 ? width / 2 - extent : width / 2, 0, extent, height);
+  cairo_set_source_rgb (cr, color.red, color.green, color.blue);
+  cairo_fill (cr);
 }
 
 void

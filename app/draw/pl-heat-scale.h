@@ -13,6 +13,12 @@ typedef struct
  * survives every kind of colour blindness, and greyscale. */
 PlColor pl_heat_color (double heat, gboolean dark);
 
+/* From blue at −1, through grey at 0, to red at 1: hues that every kind of colour blindness tells apart. */
+PlColor pl_change_color (double change, gboolean dark);
+/* A track with a bar from its middle: to the right for @length above 0, up to 1. */
+void pl_draw_change_bar (cairo_t *cr, double width, double height, double length, PlColor color,
+                         gboolean dark);
+
 /* A track with a bar over @heat of its length. Any heat above 0 stays visible. */
 void pl_draw_heat_bar (cairo_t *cr, double width, double height, double heat, gboolean dark);
 /* A tint for behind a row's text: clear at 0, and strong only for the hottest. */

@@ -1,7 +1,7 @@
 #include "app/inputs/pl-file-row.h"
 
+#include "app/draw/pl-format.h"
 #include "app/widgets/pl-chooser.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 #include "core/pl-string.h"
 

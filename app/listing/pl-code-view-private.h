@@ -24,6 +24,7 @@ struct _PlCodeView
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   PlLines *lines;
   guint8 *marks;
+  const PlHeat *heat;
   guint current;
   gboolean wraps;
   PlTextPlace anchor, caret; /* the text between them is selected */
@@ -32,6 +33,7 @@ struct _PlCodeView
   guint pending; /* a line to reveal once there is a size */
   GArray *rows;  /* PlCodeRow */
   int line_height, gutter, widest;
+  int heat_width; /* the first part of the gutter */
   gboolean is_configuring;
   GtkWidget *menu;
 };

@@ -2,6 +2,8 @@
  * line just passes the top edge faster. */
 #include "app/listing/pl-code-view-private.h"
 
+#include "app/draw/pl-format.h"
+#include "app/draw/pl-heat-scale.h"
 #include "app/widgets/pl-syntax.h"
 #include "app/widgets/pl-widgets.h"
 #include "core/pl-string.h"
@@ -12,6 +14,7 @@
 #define MAX_LINE_BYTES 4000
 #define MAX_NOTE_BYTES 200
 #define LINE_PADDING 4
+#define HEAT_DIGITS 7
 #define MARGIN 12
 #define MARK_WIDTH 3
 #define WRAP_INDENT 40
@@ -122,7 +125,8 @@ measure_font (PlCodeView *self)
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), digits);
 
   pango_layout_get_pixel_size (layout, &self->gutter, &self->line_height);
-  self->gutter += 2 * MARGIN;
+  self->heat_width = self->heat ? HEAT_DIGITS * pl_widget_get_digit_width (GTK_WIDGET (self)) : 0;
+  self->gutter += self->heat_width + 2 * MARGIN;
   self->line_height += LINE_PADDING;
 }
 
@@ -282,6 +286,27 @@ draw_selected_text (PlCodeView *self, GtkSnapshot *snapshot, const PlCodeRow *ro
   cairo_region_destroy (region);
 }
 
+/* A loop has its share at its first line, not at its closing brace. */
+static void
+draw_heat (PlCodeView *self, GtkSnapshot *snapshot, const PlCodeRow *row, GdkRGBA ink)
+{
+  PlId id = pl_lines_get_node (self->lines, row->line)->id;
+  double ms = pl_lines_find (self->lines, id) == row->line ? pl_heat_get_node_ms (self->heat, id) : 0;
+  double part = pl_heat_get_part_inside (self->heat, id, ms);
+  PlColor color = pl_heat_color (part, pl_is_dark ());
+  g_autofree char *share = pl_format_share (ms / pl_heat_get_total_ms (self->heat));
+  g_autoptr (PangoLayout) layout = ms > 0 ? gtk_widget_create_pango_layout (GTK_WIDGET (self), share) : NULL;
+  int width;
+
+  if (!layout)
+    return;
+  fill (snapshot, (GdkRGBA) { (float) color.red, (float) color.green, (float) color.blue, 1 }, 0.55f, 0,
+        row->y + 1, ceil (part * (self->heat_width + 4)), row->height - 2);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  ink.alpha *= part > 0 && part < 0.1 ? 0.55f : 1;
+  draw_layout (snapshot, layout, &ink, self->heat_width - width, row->y);
+}
+
 /* A mark is a bar as well as a tint, and the current line has a frame. */
 static void
 draw_gutter (PlCodeView *self, GtkSnapshot *snapshot, const PlCodeRow *row, GdkRGBA ink, GdkRGBA accent)
@@ -301,6 +326,8 @@ draw_gutter (PlCodeView *self, GtkSnapshot *snapshot, const PlCodeRow *row, GdkR
       fill (snapshot, accent, 1, 0, row->y, width, 1);
       fill (snapshot, accent, 1, 0, row->y + row->height - 1, width, 1);
     }
+  if (self->heat)
+    draw_heat (self, snapshot, row, ink);
   ink.alpha *= is_current ? 1 : 0.45f;
   pango_layout_get_pixel_size (layout, &number_width, NULL);
   draw_layout (snapshot, layout, &ink, self->gutter - MARGIN - number_width, row->y);
@@ -341,6 +368,7 @@ pl_code_view_set_lines (PlCodeView *self, PlLines *lines)
   self->current = self->pending = PL_LINE_NONE;
   self->anchor = self->caret = (PlTextPlace) { 0 };
   self->widest = 0;
+  self->heat = NULL;
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
@@ -359,6 +387,13 @@ pl_code_view_set_marks (PlCodeView *self, guint current, guint8 *marks)
   shorten (text, MAX_LINE_BYTES);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text->str, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+pl_code_view_set_heat (PlCodeView *self, const PlHeat *heat)
+{
+  self->heat = heat;
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 guint

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/layout/pl-lines.h"
+#include "core/profile/pl-heat.h"
 
 #include <gtk/gtk.h>
 
@@ -15,6 +16,8 @@ G_DECLARE_FINAL_TYPE (PlCodeView, pl_code_view, PL, CODE_VIEW, GtkWidget)
 void pl_code_view_set_lines (PlCodeView *self, PlLines *lines);
 /* Takes @marks, which has a byte for each line. @current may be PL_LINE_NONE. */
 void pl_code_view_set_marks (PlCodeView *self, guint current, guint8 *marks);
+/* Of the lines' tree, for a column of shares; or NULL. New lines clear it. */
+void pl_code_view_set_heat (PlCodeView *self, const PlHeat *heat);
 guint pl_code_view_get_current (PlCodeView *self);
 
 /* The first line in view, with the part of it that is scrolled away. */

@@ -84,6 +84,14 @@ carry_top_line (PlListingView *self, PlLines *lines)
   return top == PL_LINE_NONE ? 0 : top;
 }
 
+static void
+show_heat (PlListingView *self)
+{
+  const PlHeat *heat = self->lines ? pl_session_get_heat (self->session) : NULL;
+
+  pl_code_view_set_heat (self->code, heat && pl_heat_is_sampled (heat) ? heat : NULL);
+}
+
 /* The selected line stays where it is on screen; if it is out of view, the top line does. */
 static void
 show_stage (PlListingView *self)
@@ -102,6 +110,7 @@ show_stage (PlListingView *self)
   self->lines = lines;
   current = find_selection (self);
   pl_code_view_set_lines (self->code, lines);
+  show_heat (self);
   pl_code_view_set_top (self->code,
                         was_in_view && current != PL_LINE_NONE ? fmax (0, top + current - before) : carried);
   if (is_new || was_in_view)
@@ -143,6 +152,7 @@ pl_listing_view_set_session (PlListingView *self, PlSession *session)
   self->session = g_object_ref (session);
   pl_session_watch (session, "opened", forget_stage, self);
   pl_session_watch (session, "stage-changed", show_stage, self);
+  pl_session_watch (session, "results-changed", show_heat, self);
   pl_session_watch (session, "selection-changed", selection_changed, self);
   g_signal_connect_after (self, "map", G_CALLBACK (show_stage), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (forget_stage), NULL);

@@ -1,7 +1,7 @@
 #include "app/offload/pl-offload-view.h"
 
+#include "app/draw/pl-format.h"
 #include "app/draw/pl-heat-scale.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-line.h"
 #include "app/widgets/pl-row-list.h"
 #include "app/widgets/pl-widgets.h"

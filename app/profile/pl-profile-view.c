@@ -1,10 +1,12 @@
 #include "app/profile/pl-profile-view.h"
 
-#include "app/widgets/pl-format.h"
-#include "app/widgets/pl-line.h"
-#include "app/widgets/pl-row-list.h"
+#include "app/draw/pl-format.h"
+#include "app/draw/pl-time-table.h"
+#include "app/profile/pl-chart-area.h"
+#include "app/profile/pl-time-list.h"
+#include "app/session/pl-session-compare.h"
+#include "app/session/pl-session-times.h"
 #include "app/widgets/pl-widgets.h"
-#include "core/profile/pl-rollup.h"
 
 #include <glib/gi18n.h>
 
@@ -12,257 +14,171 @@ struct _PlProfileView
 {
   AdwBin parent_instance;
 
-  GtkStack *stack;
+  GtkStack *stack, *views;
   GtkBox *figures;
-  GtkLabel *conditions;
-  PlRowList *list;
+  GtkLabel *conditions, *noise, *baseline;
+  PlTimeList *table;
 
   PlSession *session;
-  PlRollupKind kind;
-  GArray *rows; /* PlRollupRow, or NULL */
-  double total_ms;
-  gboolean is_selecting;
 };
 
 G_DEFINE_FINAL_TYPE (PlProfileView, pl_profile_view, ADW_TYPE_BIN)
 
-static const Pl__Model *
-get_model (PlProfileView *self)
-{
-  return pl_document_get_model (pl_session_get_document (self->session));
-}
-
-static const PlRollupRow *
-get_row (PlProfileView *self, guint position)
-{
-  return &g_array_index (self->rows, PlRollupRow, position);
-}
-
-static char *
-print_note (PlProfileView *self, const PlRollupRow *row)
-{
-  GString *note = g_string_new (NULL);
-
-  if (self->kind == PL_ROLLUP_NODE)
-    g_string_append (note, row->detail);
-  else if (self->kind != PL_ROLLUP_KERNEL)
-    g_string_printf (note, ngettext ("%'u node", "%'u nodes", row->count), row->count);
-  else
-    {
-      g_string_printf (note, ngettext ("%'u call", "%'u calls", row->count), row->count);
-      if (row->flops > 0 && row->ms > 0)
-        g_string_append_printf (note, _ (" · %.1f GFLOP/s"), row->flops / row->ms / 1e6);
-    }
-  return g_string_free (note, FALSE);
-}
-
 static void
-bind_line (GtkWidget *line, guint position, gpointer data)
+add_run (PlProfileView *self, const char *name, double ms, double spread_ms, const char *tooltip)
 {
-  PlProfileView *self = data;
-  const PlRollupRow *row = get_row (self, position);
-  g_autofree char *note = print_note (self, row);
-  gboolean is_offloaded = self->kind == PL_ROLLUP_KERNEL && *row->detail && !g_str_equal (row->detail, "cpu");
-
-  pl_line_show (PL_LINE (line), &(PlLineContent) {
-                                    .position = position,
-                                    .is_flush = TRUE,
-                                    .title = row->name,
-                                    .note = note,
-                                    .badge = is_offloaded ? row->detail : NULL,
-                                    .has_heat_column = TRUE,
-                                    .is_estimate = self->kind == PL_ROLLUP_NODE || self->kind == PL_ROLLUP_OP,
-                                    .ms = row->ms,
-                                    .share = row->ms / self->total_ms,
-                                    .heat = row->ms / get_row (self, 0)->ms,
-                                });
-}
-
-static int
-compare_sources (gconstpointer a, gconstpointer b)
-{
-  return (*(const guint32 *) a > *(const guint32 *) b) - (*(const guint32 *) a < *(const guint32 *) b);
-}
-
-/* The slowest row that shares a node of the file with the selection; of modules, which nest, the innermost.
- */
-static guint
-find_selection (PlProfileView *self)
-{
-  g_autoptr (GArray) sources = pl_session_get_selected_sources (self->session);
-  guint found = PL_POSITION_NONE;
-
-  for (guint i = 0; self->rows && sources->len && i < self->rows->len; i++)
-    {
-      GArray *own = get_row (self, i)->sources;
-      GArray *few = own->len < sources->len ? own : sources, *many = few == own ? sources : own;
-
-      for (guint j = 0; j < few->len && found != i; j++)
-        if (g_array_binary_search (many, &g_array_index (few, guint32, j), compare_sources, NULL))
-          found = i;
-      if (found == i && self->kind != PL_ROLLUP_MODULE)
-        break;
-    }
-  return found;
-}
-
-static void
-selection_changed (PlProfileView *self)
-{
-  guint position;
-
-  if (self->is_selecting)
-    return;
-  position = find_selection (self);
-  pl_row_list_set_selected (self->list, position);
-  if (position != PL_POSITION_NONE)
-    pl_row_list_reveal (self->list, position);
-}
-
-static void
-update_rows (PlProfileView *self)
-{
-  const Pl__Profile *profile = pl_session_get_profile (self->session);
-
-  g_clear_pointer (&self->rows, g_array_unref);
-  if (profile)
-    {
-      self->rows = pl_rollup_new (profile, get_model (self), self->kind);
-      self->total_ms = pl_profile_get_total_ms (profile);
-    }
-  pl_row_list_set_n_rows (self->list, self->rows ? self->rows->len : 0);
-  pl_row_list_set_selected (self->list, find_selection (self));
-  pl_row_list_set_offset (self->list, 0, 0);
-}
-
-static void
-add_time (PlProfileView *self, double ms, const char *caption, const char *tooltip)
-{
-  g_autofree char *time = pl_format_ms (ms);
+  g_autofree char *time = pl_format_ms (ms), *spread = pl_format_share (ms > 0 ? spread_ms / ms : 0);
+  /* Translators: “Plain run”, and how far the middle half of the runs lie apart. */
+  g_autofree char *caption = g_strdup_printf (_ ("%s, spread %s"), name, spread);
 
   pl_box_append_figure (self->figures, time, caption, tooltip);
 }
 
 static void
-show_totals (PlProfileView *self, const Pl__Profile *profile)
+add_change (PlProfileView *self, const PlTimes *times)
 {
-  g_autofree char *threads = g_strdup_printf ("%u", profile->threads);
-  g_autofree char *sum = pl_format_ms (pl_profile_get_total_ms (profile));
-  g_autoptr (GString) conditions = g_string_new (NULL);
+  PlTimeChange total = pl_times_compare_totals (times);
+  g_autofree char *change = pl_time_change_print (total), *before = pl_format_ms (total.before_ms),
+                  *noise = pl_format_ms (total.noise_ms);
+  g_autofree char *caption =
+      g_strdup_printf (pl_time_change_is_noise (total)    ? _ ("From %s, inside the noise")
+                       : total.after_ms > total.before_ms ? _ ("Slower than %s")
+                                                          : _ ("Faster than %s"),
+                       before);
+  g_autofree char *tooltip =
+      g_strdup_printf (_ ("Of a plain run. A difference of up to %s could be chance."), noise);
+
+  pl_box_append_figure (self->figures, change, caption, tooltip);
+}
+
+static void
+show_totals (PlProfileView *self, const PlTimes *times)
+{
+  const Pl__Profile *profile = times->profile;
+  g_autofree char *threads = g_strdup_printf ("%u", profile->threads),
+                  *compile = pl_format_ms (profile->compile_ms);
+  g_autofree char *conditions = pl_profile_describe_conditions (profile),
+                  *noise = pl_profile_describe_noise (profile);
 
   pl_box_clear (self->figures);
-  add_time (self, profile->plain_ms, _ ("Plain run"), _ ("One run with no timers inside it"));
-  add_time (self, profile->instrumented_ms, _ ("Instrumented run"),
-            _ ("One run with a timer around each kernel"));
-  add_time (self, profile->compile_ms, _ ("Compile"), _ ("From the model to machine code"));
+  add_run (self, _ ("Plain run"), profile->plain_ms, profile->plain_spread_ms,
+           _ ("One run with no timers inside it. The spread is the range of the middle half of the runs."));
+  if (times->profile_before)
+    add_change (self, times);
+  add_run (self, _ ("Instrumented run"), profile->instrumented_ms, profile->instrumented_spread_ms,
+           _ ("One run with a timer around each kernel"));
+  pl_box_append_figure (self->figures, compile, _ ("Compile"), _ ("From the model to machine code"));
   pl_box_append_figure (self->figures, threads, ngettext ("Thread", "Threads", profile->threads), NULL);
 
-  g_string_printf (conditions,
-                   ngettext ("Measured on the code that Passlens compiled for %s, in %u run.",
-                             "Measured on the code that Passlens compiled for %s: medians of %u runs.",
-                             profile->runs),
-                   pl_session_get_target (self->session), profile->runs);
-  g_string_append_printf (conditions, _ (" Shares are of %s, the sum of the kernels’ times."), sum);
-  for (gsize i = 0; i < profile->n_inputs; i++)
-    g_string_append_printf (conditions, "%s %s %s", i ? "," : _ (" Inputs:"), profile->inputs[i]->name,
-                            profile->inputs[i]->type);
-  pl_label_set_printable (self->conditions, conditions->str);
+  if (!noise && times->profile_before)
+    noise = pl_profile_describe_noise (times->profile_before);
+  pl_label_set_printable (self->conditions, conditions);
+  pl_label_set_printable (self->noise, noise);
+  gtk_widget_set_visible (GTK_WIDGET (self->noise), noise != NULL);
+}
+
+static void
+show_baseline (PlProfileView *self)
+{
+  PlDocument *baseline = pl_session_get_baseline (self->session);
+  g_autofree char *name = NULL, *text = NULL;
+
+  if (baseline
+      && g_str_equal (pl_document_get_path (baseline),
+                      pl_document_get_path (pl_session_get_document (self->session))))
+    name = pl_format_options (pl_document_get_options (baseline));
+  else if (baseline)
+    name = pl_format_file_name (pl_document_get_path (baseline));
+  text = name ? g_strdup_printf (_ ("Compared with %s"), name) : g_strdup (_ ("Compare"));
+  pl_label_set_printable (self->baseline, text);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "profile.drop-baseline", baseline != NULL);
 }
 
 static void
 results_changed (PlProfileView *self)
 {
-  const Pl__Profile *profile = pl_session_get_profile (self->session);
+  PlTimes times = pl_session_get_times (self->session);
   gboolean can_run = pl_document_get_kind (pl_session_get_document (self->session)) == PL_DOCUMENT_MODEL;
 
-  gtk_stack_set_visible_child_name (self->stack, profile ? "profile" : can_run ? "not-run" : "absent");
-  if (profile)
-    show_totals (self, profile);
-  update_rows (self);
-}
-
-/* The row of the tree that is this very module or kernel, if the stage has one. */
-static guint
-find_heading (PlProfileView *self, const PlRollupRow *row)
-{
-  PlTree *tree = pl_session_get_tree (self->session);
-  const PlNode *kernel = NULL;
-
-  if (self->kind == PL_ROLLUP_KERNEL)
-    kernel = pl_loaded_stage_find_kernel (pl_tree_get_stage (tree), row->name, NULL);
-  if (kernel)
-    return pl_tree_find (tree, kernel->id);
-  for (guint i = 0; self->kind == PL_ROLLUP_MODULE && i < pl_tree_get_n_rows (tree); i++)
-    if (g_strcmp0 (pl_tree_get_module (tree, i), row->name) == 0)
-      return i;
-  return PL_ROW_NONE;
-}
-
-static guint
-find_slowest_source (PlProfileView *self, const PlRollupRow *row)
-{
-  g_autofree double *ms = pl_profile_get_source_ms (pl_session_get_profile (self->session), get_model (self));
-  guint slowest = g_array_index (row->sources, guint32, 0);
-
-  for (guint i = 1; i < row->sources->len; i++)
-    if (ms[g_array_index (row->sources, guint32, i)] > ms[slowest])
-      slowest = g_array_index (row->sources, guint32, i);
-  return slowest;
+  gtk_stack_set_visible_child_name (self->stack, times.profile ? "profile" : can_run ? "not-run" : "absent");
+  if (times.profile)
+    show_totals (self, &times);
+  show_baseline (self);
 }
 
 static void
-line_selected (PlProfileView *self, guint position)
+allow_reference (PlProfileView *self)
 {
-  const PlRollupRow *row = get_row (self, position);
-  guint heading = find_heading (self, row);
+  PlReferenceKind kind = pl_session_get_reference (self->session)->kind;
 
-  self->is_selecting = TRUE;
-  if (heading == PL_ROW_NONE && row->sources->len)
-    pl_session_select_source (self->session, find_slowest_source (self, row));
-  else
-    pl_session_select_row (self->session, heading);
-  self->is_selecting = FALSE;
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "profile.use-reference",
+                                 kind == PL_REFERENCE_OPTIONS || kind == PL_REFERENCE_FILE);
+}
+
+/* A reference that was chosen on this page was chosen for its times. */
+static void
+reference_changed (PlProfileView *self)
+{
+  allow_reference (self);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->views)) && !pl_session_is_opening (self->session))
+    pl_session_compare_times (self->session);
 }
 
 static void
-line_activated (PlProfileView *self)
+use_reference (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.page", "s", "ir");
+  pl_session_compare_times (PL_PROFILE_VIEW (widget)->session);
 }
 
 static void
-group_by (GSimpleAction *action, GVariant *state, gpointer data)
+drop_baseline (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  static const char *const kinds[] = { [PL_ROLLUP_NODE] = "node",
-                                       [PL_ROLLUP_OP] = "op",
-                                       [PL_ROLLUP_KERNEL] = "kernel",
-                                       [PL_ROLLUP_MODULE] = "module" };
-  PlProfileView *self = data;
-
-  for (PlRollupKind kind = 0; kind < G_N_ELEMENTS (kinds); kind++)
-    if (g_str_equal (kinds[kind], g_variant_get_string (state, NULL)))
-      self->kind = kind;
-  g_simple_action_set_state (action, state);
-  update_rows (self);
+  pl_session_drop_baseline (PL_PROFILE_VIEW (widget)->session);
 }
 
 void
 pl_profile_view_set_session (PlProfileView *self, PlSession *session)
 {
+  const char *const titles[PL_N_CHART_KINDS] = {
+    [PL_CHART_TREEMAP] = _ ("Treemap"), _ ("Timeline"), _ ("Roofline"), _ ("Memory")
+  };
+
   self->session = g_object_ref (session);
+  pl_time_list_set_session (self->table, session);
+  for (PlChartKind kind = PL_CHART_TREEMAP; kind < PL_N_CHART_KINDS; kind++)
+    {
+      GtkWidget *area = GTK_WIDGET (pl_chart_area_new (session, kind));
+
+      pl_widget_set_accessible_name (area, titles[kind]);
+      gtk_stack_add_titled (self->views, area, pl_chart_names[kind], titles[kind]);
+    }
   pl_session_watch (session, "results-changed", results_changed, self);
-  pl_session_watch (session, "selection-changed", selection_changed, self);
+  pl_session_watch (session, "opened", allow_reference, self);
+  pl_session_watch (session, "reference-changed", reference_changed, self);
+}
+
+PlRollupKind
+pl_profile_view_get_rollup (PlProfileView *self)
+{
+  return pl_time_list_get_kind (self->table);
+}
+
+static gboolean
+pl_profile_view_grab_focus (GtkWidget *widget)
+{
+  GtkStack *views = PL_PROFILE_VIEW (widget)->views;
+
+  return gtk_widget_get_mapped (GTK_WIDGET (views))
+             ? gtk_widget_grab_focus (gtk_stack_get_visible_child (views))
+             : GTK_WIDGET_CLASS (pl_profile_view_parent_class)->grab_focus (widget);
 }
 
 static void
 pl_profile_view_dispose (GObject *object)
 {
-  PlProfileView *self = PL_PROFILE_VIEW (object);
-
   adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), PL_TYPE_PROFILE_VIEW);
-  g_clear_pointer (&self->rows, g_array_unref);
-  g_clear_object (&self->session);
+  g_clear_object (&PL_PROFILE_VIEW (object)->session);
   G_OBJECT_CLASS (pl_profile_view_parent_class)->dispose (object);
 }
 
@@ -272,25 +188,24 @@ pl_profile_view_class_init (PlProfileViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pl_profile_view_dispose;
+  widget_class->grab_focus = pl_profile_view_grab_focus;
+  widget_class->focus = pl_widget_focus_children;
 
-  g_type_ensure (PL_TYPE_ROW_LIST);
+  g_type_ensure (PL_TYPE_TIME_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/profile/pl-profile-view.ui");
   gtk_widget_class_bind_template_child (widget_class, PlProfileView, stack);
+  gtk_widget_class_bind_template_child (widget_class, PlProfileView, views);
   gtk_widget_class_bind_template_child (widget_class, PlProfileView, figures);
   gtk_widget_class_bind_template_child (widget_class, PlProfileView, conditions);
-  gtk_widget_class_bind_template_child (widget_class, PlProfileView, list);
-  gtk_widget_class_bind_template_callback (widget_class, line_selected);
-  gtk_widget_class_bind_template_callback (widget_class, line_activated);
+  gtk_widget_class_bind_template_child (widget_class, PlProfileView, noise);
+  gtk_widget_class_bind_template_child (widget_class, PlProfileView, baseline);
+  gtk_widget_class_bind_template_child (widget_class, PlProfileView, table);
+  gtk_widget_class_install_action (widget_class, "profile.use-reference", NULL, use_reference);
+  gtk_widget_class_install_action (widget_class, "profile.drop-baseline", NULL, drop_baseline);
 }
 
 static void
 pl_profile_view_init (PlProfileView *self)
 {
-  static const GActionEntry entries[] = { { "group-by", NULL, "s", "'node'", group_by } };
-  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
-
-  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "profile", G_ACTION_GROUP (actions));
   gtk_widget_init_template (GTK_WIDGET (self));
-  pl_row_list_set_up (self->list, PL_TYPE_LINE, bind_line, self);
 }

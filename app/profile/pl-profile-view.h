@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/session/pl-session.h"
+#include "core/profile/pl-rollup.h"
 
 #include <adwaita.h>
 
@@ -9,3 +10,5 @@
 G_DECLARE_FINAL_TYPE (PlProfileView, pl_profile_view, PL, PROFILE_VIEW, AdwBin)
 
 void pl_profile_view_set_session (PlProfileView *self, PlSession *session);
+/* What the rows of its table are. */
+PlRollupKind pl_profile_view_get_rollup (PlProfileView *self);

@@ -10,6 +10,8 @@ typedef struct
 } PlComparing;
 
 void pl_comparing_clear (PlComparing *self);
+/* NULL if the reference is a stage of the same compile. */
+PlComparison *pl_session_get_comparison (PlSession *self);
 /* Before the views hear of another document. */
 void pl_session_carry_reference (PlSession *self, gboolean is_same_file);
 /* Makes the diff anew, if it is wanted. */

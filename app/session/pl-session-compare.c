@@ -68,12 +68,12 @@ make_reference_document (PlSession *self)
   if (reference->kind == PL_REFERENCE_FILE)
     return pl_document_new (reference->path, options);
   pl_options_set_choices (options, reference->options);
+  options->threads = reference->options->threads ? reference->options->threads : options->threads;
   return pl_document_new (pl_document_get_path (self->document), options);
 }
 
-/* NULL if the reference is a stage of the same compile. */
-static PlComparison *
-get_comparison (PlSession *self)
+PlComparison *
+pl_session_get_comparison (PlSession *self)
 {
   PlReferenceKind kind = self->comparing.reference.kind;
 
@@ -93,8 +93,9 @@ pl_session_request_diff (PlSession *self, guint stage, const char *kernel, GAsyn
   const PlReference *reference = &self->comparing.reference;
   int from = reference->kind == PL_REFERENCE_STAGE ? (int) reference->stage : (int) stage - 1;
 
-  if (get_comparison (self))
-    pl_comparison_diff_async (get_comparison (self), stage, kernel, self->cancellable, callback, data);
+  if (pl_session_get_comparison (self))
+    pl_comparison_diff_async (pl_session_get_comparison (self), stage, kernel, self->cancellable, callback,
+                              data);
   else
     pl_document_load_kernel_diff_async (self->document, from, stage, kernel, self->cancellable, callback,
                                         data);
@@ -141,9 +142,9 @@ parting_found (GObject *source, GAsyncResult *result, gpointer data)
 void
 pl_session_jump_to_parting (PlSession *self)
 {
-  if (!self->document || !get_comparison (self))
+  if (!self->document || !pl_session_get_comparison (self))
     return;
   pl_session_begin_job (self, _ ("looking for the first difference"));
-  pl_comparison_find_parting_async (get_comparison (self), self->cancellable, parting_found,
+  pl_comparison_find_parting_async (pl_session_get_comparison (self), self->cancellable, parting_found,
                                     g_object_ref (self));
 }

@@ -26,9 +26,9 @@ const PlReference *pl_session_get_reference (PlSession *self);
 /* The stage before, as at first. */
 void pl_session_compare_with_previous (PlSession *self);
 void pl_session_compare_with_stage (PlSession *self, guint stage);
-/* The same stage of the present model on the present inputs, with the level, target and switches of @options.
- * It may be called before or after a recompile has begun: pass the options that were in use to see what the
- * new ones changed. */
+/* The same stage of the present model on the present inputs, with the level, target, switches and threads of
+ * @options. It may be called before or after a recompile has begun: pass the options that were in use to see
+ * what the new ones changed. */
 void pl_session_compare_with_options (PlSession *self, const PlOptions *options);
 /* The same stage of another file, under the present options. */
 void pl_session_compare_with_file (PlSession *self, const char *path);

@@ -3,7 +3,7 @@
 #include "app/session/pl-file-watch.h"
 #include "app/session/pl-session-compare-private.h"
 #include "app/session/pl-session-steps-private.h"
-#include "app/session/pl-session.h"
+#include "app/session/pl-session-times.h"
 
 /* A row of a stage's tree, or else a node of the file. */
 typedef struct
@@ -41,6 +41,7 @@ struct _PlSession
   PlHeat *heat;
   PlDiff *diff;
   PlComparing comparing;
+  PlComparison *baseline;
   gboolean has_chosen_inputs;
 
   PlOpening opening;
@@ -78,6 +79,9 @@ void pl_session_listen (PlSession *self, PlDocument *document);
 /* Takes the references. */
 void pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree, guint failed_pass);
 void pl_session_abandon_opening (PlSession *self);
+/* Profiles the document alone. */
+void pl_session_profile (PlSession *self, guint runs, PlProfileFlags flags);
+void pl_session_show_results (PlSession *self);
 /* Makes the tree and the diff of the present stage anew. */
 void pl_session_reload_stage (PlSession *self);
 

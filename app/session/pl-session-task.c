@@ -2,6 +2,8 @@
 
 #include "app/session/pl-session-private.h"
 
+#include <glib/gi18n.h>
+
 typedef struct
 {
   GObject *owner;
@@ -39,6 +41,67 @@ void
 pl_session_report_task (PlSession *self, const GError *error)
 {
   pl_session_report (self, error);
+}
+
+typedef struct
+{
+  char *path;
+  PlWriteFunc write;
+  gpointer data;
+  GDestroyNotify free_data;
+  PlDocument *document;
+  PlComparison *baseline;
+} Writing;
+
+static void
+free_writing (gpointer data)
+{
+  Writing *writing = data;
+
+  writing->free_data (writing->data);
+  g_clear_object (&writing->baseline);
+  g_object_unref (writing->document);
+  g_free (writing->path);
+  g_free (writing);
+}
+
+static void
+write_on_thread (GTask *task, gpointer owner, gpointer data, GCancellable *cancellable)
+{
+  Writing *writing = data;
+  GError *error = NULL;
+
+  if (writing->write (writing->data, writing->path, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+written (GObject *session, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (g_task_propagate_boolean (G_TASK (result), &error))
+    g_signal_emit_by_name (session, "exported", ((Writing *) g_task_get_task_data (G_TASK (result)))->path);
+  else
+    pl_session_report (PL_SESSION (session), error);
+}
+
+void
+pl_session_write_file (PlSession *self, const char *path, PlWriteFunc write, gpointer data,
+                       GDestroyNotify free_data)
+{
+  g_autoptr (GTask) task = pl_session_new_task (self, _ ("exporting"), self, NULL, written);
+  Writing writing = { g_strdup (path),
+                      write,
+                      data,
+                      free_data,
+                      g_object_ref (self->document),
+                      self->baseline ? g_object_ref (self->baseline) : NULL };
+
+  g_task_set_task_data (task, g_memdup2 (&writing, sizeof writing), free_writing);
+  g_task_run_in_thread (task, write_on_thread);
 }
 
 GCancellable *

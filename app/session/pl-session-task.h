@@ -12,5 +12,12 @@ void pl_session_report_task (PlSession *self, const GError *error);
 /* A jump to a node of any stage. */
 void pl_session_jump_to_node_in (PlSession *self, guint stage, PlId id);
 
+typedef gboolean (*PlWriteFunc) (gpointer data, const char *path, GError **error);
+
+/* Calls @write on a thread, then emits exported or failed. The present document and baseline last until then.
+ */
+void pl_session_write_file (PlSession *self, const char *path, PlWriteFunc write, gpointer data,
+                            GDestroyNotify free_data);
+
 /* Cancels *@cancellable, if there is one, and puts a new one in its place. */
 GCancellable *pl_cancellable_renew (GCancellable **cancellable);

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define PROFILE_RUNS 10
-
 /* What a callback needs. Its answer is stale if the session has moved on to another document. */
 typedef struct
 {
@@ -254,6 +252,13 @@ pl_session_set_wants_diff (PlSession *self, gboolean wants_diff)
   load_diff (self);
 }
 
+void
+pl_session_show_results (PlSession *self)
+{
+  update_heat (self);
+  g_signal_emit_by_name (self, "results-changed");
+}
+
 /* Returns whether the answer is still of interest. */
 static gboolean
 take_results (GObject *source, GAsyncResult *result, Job *job)
@@ -269,8 +274,7 @@ take_results (GObject *source, GAsyncResult *result, Job *job)
       fail_job (job, error);
       pl_session_show_culprit (self, pl_error_get_source (error));
     }
-  update_heat (self);
-  g_signal_emit_by_name (self, "results-changed");
+  pl_session_show_results (self);
   return TRUE;
 }
 
@@ -313,15 +317,11 @@ place (PlSession *self)
 }
 
 void
-pl_session_run (PlSession *self)
+pl_session_profile (PlSession *self, guint runs, PlProfileFlags flags)
 {
-  if (!self->document || self->is_running)
-    return;
-  self->is_running = TRUE;
-  g_signal_emit_by_name (self, "started");
   /* A run makes its machine code without listing it, so the later passes are never to blame. */
   pl_document_profile_async (
-      self->document, PROFILE_RUNS, self->cancellable, profiled,
+      self->document, runs, flags, self->cancellable, profiled,
       job_new (self, find_last_pass (self->document, "loop"), _ ("running the model")));
 }
 
@@ -438,6 +438,7 @@ pl_session_replace_document (PlSession *self, PlDocument *document, PlTree *tree
   g_autoptr (PlDocument) old_document = self->document;
   g_autoptr (PlTree) old_tree = self->tree;
   g_autoptr (PlDiff) old_diff = g_steal_pointer (&self->diff);
+  g_autoptr (PlComparison) old_baseline = g_steal_pointer (&self->baseline);
 
   cancel_jobs (self);
   self->document = document;

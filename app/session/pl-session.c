@@ -108,6 +108,7 @@ pl_session_finalize (GObject *object)
   g_clear_pointer (&self->heat, pl_heat_free);
   g_clear_pointer (&self->diff, pl_diff_free);
   pl_comparing_clear (&self->comparing);
+  g_clear_object (&self->baseline);
   g_clear_pointer (&self->tree, pl_tree_unref);
   g_clear_pointer (&self->anchor_tree, pl_tree_unref);
   g_clear_pointer (&self->watch, pl_file_watch_free);

@@ -45,7 +45,7 @@ gboolean pl_session_needs_inputs (PlSession *self);
 void pl_session_go_to (PlSession *self, guint stage);
 /* While this is on, each stage brings its diff. */
 void pl_session_set_wants_diff (PlSession *self, gboolean wants_diff);
-void pl_session_run (PlSession *self);
+
 /* A snapshot or the present stage, as the extension of @path says; if that names no format, as @extension
  * does. */
 void pl_session_export (PlSession *self, const char *path, const char *extension);

@@ -1,7 +1,7 @@
 #include "app/trace/pl-rewrite-pane.h"
 
+#include "app/draw/pl-format.h"
 #include "app/session/pl-session-steps.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 #include "core/trace/pl-rewrite-lines.h"
 

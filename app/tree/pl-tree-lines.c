@@ -1,6 +1,6 @@
 #include "app/tree/pl-tree-lines.h"
 
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 #include "core/profile/pl-placement.h"
 #include "core/tree/pl-lineage.h"
 #include "core/tree/pl-search.h"
@@ -65,7 +65,7 @@ fill_guides (PlLineContent *content, PlTree *tree, guint index)
 }
 
 static void
-fill_heat (PlLineContent *content, const PlHeat *heat, const PlRow *row, guint index)
+fill_heat (PlLineContent *content, const PlHeat *heat, const PlRow *row, guint index, gboolean is_inside)
 {
   gboolean hides_operands = row->kind == PL_ROW_NODE && content->expander == PL_EXPANDER_FOLDED;
   double total = pl_heat_get_total_ms (heat), peak = pl_heat_get_peak_ms (heat, row->kind);
@@ -77,6 +77,10 @@ fill_heat (PlLineContent *content, const PlHeat *heat, const PlRow *row, guint i
   content->heat = peak > 0 ? content->ms / peak : 0;
   content->is_estimate = row->id && (!pl_heat_is_measured (heat, row->id) || content->ms != own);
   content->is_tinted = row->kind == PL_ROW_NODE;
+  if (!is_inside)
+    return;
+  content->heat = pl_heat_get_part_inside (heat, row->id, content->ms);
+  content->is_tinted = content->expander == PL_EXPANDER_NONE;
 }
 
 static void
@@ -226,6 +230,7 @@ pl_tree_lines_fill (PlTreeLines *self, const PlTreeFindings *findings, guint pos
     tree, index, row, pl_tree_get_node (tree, index), { .position = position, .depth = row->depth }, strings
   };
   PlLineContent *content = &draft.content;
+  gboolean is_inside = pl_lineage_is_below_kernel (pl_tree_get_stage (tree), draft.node);
 
   content->style = print_title (tree, index, title);
   content->title = title->str;
@@ -243,8 +248,8 @@ pl_tree_lines_fill (PlTreeLines *self, const PlTreeFindings *findings, guint pos
     content->note = keep (&draft, g_strdup_printf (_ ("same as %s"), same_as));
   if (draft.node)
     fill_node (content, findings->placement, tree, row, draft.node);
-  if (findings->heat && !pl_lineage_is_below_kernel (pl_tree_get_stage (tree), draft.node))
-    fill_heat (content, findings->heat, row, index);
+  if (findings->heat && (!is_inside || pl_heat_is_sampled (findings->heat)))
+    fill_heat (content, findings->heat, row, index, is_inside);
   if (findings->matches)
     fill_matches (&draft, findings->matches);
   fill_tints (&draft, self->tints);

@@ -14,7 +14,7 @@ struct _PlTreeView
   GtkMenuButton *view_menu;
   PlRowList *list;
   GtkPopover *context_menu;
-  GtkWidget *legend;
+  GtkWidget *legend, *sample;
   GtkDrawingArea *scale;
   GtkLabel *legend_text, *legend_peak;
 

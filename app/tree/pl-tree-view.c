@@ -1,7 +1,7 @@
+#include "app/draw/pl-format.h"
 #include "app/draw/pl-heat-scale.h"
 #include "app/session/pl-session-task.h"
 #include "app/tree/pl-tree-view-private.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 #include "core/export/pl-export.h"
 
@@ -180,12 +180,15 @@ update_legend (PlTreeView *self)
   time = pl_format_ms (total);
   peak =
       pl_format_share (pl_heat_get_peak_ms (heat, stage->is_listing ? PL_ROW_KERNEL : PL_ROW_NODE) / total);
-  text =
-      g_strdup_printf (is_graph ? _ ("Shares of %s, measured. ≈ marks a kernel’s time split among its parts.")
-                                : _ ("Shares of %s, measured for whole kernels."),
-                       time);
+  text = g_strdup_printf (
+      is_graph ? _ ("Shares of %s, measured. ≈ marks a kernel’s time split among its parts.")
+      : pl_heat_is_sampled (heat)
+          ? _ ("Shares of %s. Inside a kernel they are sampled, and coloured by its hottest line.")
+          : _ ("Shares of %s, measured for whole kernels."),
+      time);
   gtk_label_set_text (self->legend_text, text);
   gtk_label_set_text (self->legend_peak, peak);
+  gtk_widget_set_visible (self->sample, !is_graph && !pl_heat_is_sampled (heat));
 }
 
 /* Takes @own_heat. A selection that was not folded away is not folded away afterwards. */
@@ -471,6 +474,7 @@ pl_tree_view_class_init (PlTreeViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PlTreeView, scale);
   gtk_widget_class_bind_template_child (widget_class, PlTreeView, legend_text);
   gtk_widget_class_bind_template_child (widget_class, PlTreeView, legend_peak);
+  gtk_widget_class_bind_template_child (widget_class, PlTreeView, sample);
   gtk_widget_class_bind_template_callback (widget_class, pl_tree_view_refresh);
   gtk_widget_class_bind_template_callback (widget_class, pl_tree_view_select);
   gtk_widget_class_bind_template_callback (widget_class, gtk_widget_grab_focus);

@@ -1,7 +1,7 @@
 #include "app/widgets/pl-line.h"
 
+#include "app/draw/pl-format.h"
 #include "app/draw/pl-heat-scale.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>

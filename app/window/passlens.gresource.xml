@@ -17,6 +17,7 @@
     <file>passes/pl-pass-list.ui</file>
     <file>passes/pl-pass-row.ui</file>
     <file>profile/pl-profile-view.ui</file>
+    <file>profile/pl-time-list.ui</file>
     <file>trace/pl-rewrite-pane.ui</file>
     <file>trace/pl-rule-row.ui</file>
     <file>trace/pl-trace-view.ui</file>

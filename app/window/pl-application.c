@@ -79,6 +79,8 @@ static const struct
   { "win.unfold-all", { "<Control>plus", "<Control>equal" } },
   { "win.show-details", { "F9" } },
   { "win.run", { "<Control>r", "F5" } },
+  { "win.sample", { "<Shift>F5" } },
+  { "win.export-picture", { "<Control><Shift>e" } },
   { "win.inputs", { "<Control>i" } },
   { "win.cancel", { "Escape" } },
   { "win.deselect", { "<Control><Shift>a" } },

@@ -1,7 +1,7 @@
 #include "app/window/pl-stage-bar.h"
 
+#include "app/draw/pl-format.h"
 #include "app/session/pl-session-steps.h"
-#include "app/widgets/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>

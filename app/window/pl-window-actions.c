@@ -1,4 +1,5 @@
 #include "app/inputs/pl-inputs-form.h"
+#include "app/session/pl-session-times.h"
 #include "app/window/pl-window-private.h"
 
 static PlSession *
@@ -47,6 +48,18 @@ static void
 export_action (GSimpleAction *action, GVariant *extension, gpointer window)
 {
   pl_window_choose_export (window, g_variant_get_string (extension, NULL));
+}
+
+static void
+export_picture_action (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  pl_window_choose_picture (window);
+}
+
+static void
+export_times_action (GSimpleAction *action, GVariant *extension, gpointer window)
+{
+  pl_window_choose_times (window, g_variant_get_string (extension, NULL));
 }
 
 static void
@@ -133,7 +146,7 @@ show_details_changed (GSimpleAction *action, GVariant *state, gpointer window)
 {
   PlWindow *self = window;
 
-  self->shows_details[pl_window_is_on_page (self, "diff") ? 0 : 1] = g_variant_get_boolean (state);
+  *pl_window_get_details_choice (self) = g_variant_get_boolean (state);
   gtk_widget_set_visible (GTK_WIDGET (self->details), g_variant_get_boolean (state));
   g_simple_action_set_state (action, state);
 }
@@ -143,6 +156,8 @@ run_action (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   if (pl_session_needs_inputs (get_session (window)))
     pl_inputs_form_present (window, get_session (window), TRUE);
+  else if (is_named (action, "sample"))
+    pl_session_sample (get_session (window));
   else
     pl_session_run (get_session (window));
 }
@@ -176,6 +191,8 @@ pl_window_init_actions (PlWindow *self)
     { "show-blockers", show_blockers_action },
     { "open-sample", open_sample_action, "s" },
     { "export", export_action, "s" },
+    { "export-picture", export_picture_action },
+    { "export-times", export_times_action, "s" },
     { "first-pass", skip_action },
     { "previous-pass", step_action },
     { "next-pass", step_action },
@@ -194,6 +211,7 @@ pl_window_init_actions (PlWindow *self)
     { "unfold-all", fold_action },
     { "show-details", NULL, NULL, "true", show_details_changed },
     { "run", run_action },
+    { "sample", run_action },
     { "inputs", inputs_action },
     { "target", target_action, "s" },
     { "cancel", cancel_action },
@@ -226,6 +244,8 @@ pl_window_update_actions (PlWindow *self)
   enable (self, "reload", is_open);
   enable (self, "show-blockers", is_open && pl_document_get_model (document)->n_unsupported > 0);
   enable (self, "export", is_open);
+  enable (self, "export-picture", is_open);
+  enable (self, "export-times", pl_session_get_profile (session) != NULL);
   enable (self, "first-pass", stage > 0);
   enable (self, "previous-pass", stage > 0);
   enable (self, "next-pass", has_next);
@@ -241,6 +261,7 @@ pl_window_update_actions (PlWindow *self)
   enable (self, "unfold-all", can_fold);
   enable (self, "show-details", is_open);
   enable (self, "run", is_settled && !pl_session_is_running (session));
+  enable (self, "sample", is_settled && !pl_session_is_running (session));
   enable (self, "inputs", is_settled);
   enable (self, "target", is_model);
   enable (self, "cancel", pl_session_is_busy (session));

@@ -1,4 +1,4 @@
-/* Opening and exporting. */
+/* Opening files. */
 #include "app/session/pl-preferences.h"
 #include "app/widgets/pl-chooser.h"
 #include "app/window/pl-recent.h"
@@ -73,42 +73,6 @@ pl_window_choose_file (PlWindow *self, gboolean for_new_window)
   pl_chooser_add_filter (chooser, _ ("Models, Snapshots and IR"),
                          (const char *const[]) { "onnx", "passlens", "plir", NULL });
   pl_chooser_add_filter (chooser, _ ("All Files"), NULL);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
-}
-
-static void
-export_chosen (GtkWidget *window, const char *path)
-{
-  pl_session_export (PL_WINDOW (window)->session, path, PL_WINDOW (window)->export_extension);
-}
-
-static char *
-suggest_name (PlWindow *self, gboolean is_snapshot, const char *extension)
-{
-  g_autofree char *stem =
-      g_filename_display_basename (pl_document_get_path (pl_session_get_document (self->session)));
-  const char *pass = pl_tree_get_stage (pl_session_get_tree (self->session))->pass->name;
-  char *dot = strrchr (stem, '.');
-
-  if (dot && dot != stem)
-    *dot = '\0';
-  if (is_snapshot)
-    return g_strconcat (stem, extension, NULL);
-  return g_strdelimit (g_strconcat (stem, "-", pass, extension, NULL), "/", '-');
-}
-
-void
-pl_window_choose_export (PlWindow *self, const char *extension)
-{
-  g_autofree char *suffix = g_strconcat (".", extension, NULL);
-  gboolean is_snapshot = g_str_equal (suffix, PL_SNAPSHOT_EXTENSION);
-  g_autofree char *name = suggest_name (self, is_snapshot, suffix);
-  GtkFileChooser *chooser =
-      pl_chooser_new (GTK_WIDGET (self), is_snapshot ? _ ("Export Snapshot") : _ ("Export Stage"),
-                      GTK_FILE_CHOOSER_ACTION_SAVE, export_chosen);
-
-  self->export_extension = g_intern_string (suffix);
-  gtk_file_chooser_set_current_name (chooser, name);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 

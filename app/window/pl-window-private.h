@@ -41,7 +41,8 @@ struct _PlWindow
   PlDetails *details;
 
   PlSession *session;
-  gboolean shows_details[2]; /* beside the diff, which needs the room, and beside the other pages */
+  gboolean
+      shows_details[2]; /* beside the diff and the profile, which need the room; beside the other pages */
   gboolean is_showing_target;
   const char *export_extension; /* of the export whose file is being chosen */
 };
@@ -51,8 +52,14 @@ void pl_window_init_actions (PlWindow *self);
 void pl_window_update_actions (PlWindow *self);
 gboolean pl_window_is_on_page (PlWindow *self, const char *name);
 
+/* The entry of shows_details for the present page. */
+gboolean *pl_window_get_details_choice (PlWindow *self);
+
 void pl_window_init_steps (PlWindow *self);
 
 void pl_window_init_files (PlWindow *self);
 void pl_window_choose_file (PlWindow *self, gboolean for_new_window);
+
 void pl_window_choose_export (PlWindow *self, const char *extension);
+void pl_window_choose_picture (PlWindow *self);
+void pl_window_choose_times (PlWindow *self, const char *extension);

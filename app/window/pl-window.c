@@ -1,4 +1,4 @@
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 #include "app/window/pl-welcome.h"
 #include "app/window/pl-window-private.h"
@@ -60,6 +60,14 @@ update (PlWindow *self)
   pl_window_update_actions (self);
 }
 
+gboolean *
+pl_window_get_details_choice (PlWindow *self)
+{
+  return &self->shows_details[pl_window_is_on_page (self, "diff") || pl_window_is_on_page (self, "profile")
+                                  ? 0
+                                  : 1];
+}
+
 static void
 page_changed (PlWindow *self)
 {
@@ -72,7 +80,7 @@ page_changed (PlWindow *self)
   gtk_widget_set_visible (GTK_WIDGET (self->stage_bar), is_diff || pl_window_is_on_page (self, "ir")
                                                             || pl_window_is_on_page (self, "trace"));
   g_action_group_change_action_state (G_ACTION_GROUP (self), "show-details",
-                                      g_variant_new_boolean (self->shows_details[is_diff ? 0 : 1]));
+                                      g_variant_new_boolean (*pl_window_get_details_choice (self)));
   pl_window_update_actions (self);
 }
 

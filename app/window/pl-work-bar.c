@@ -1,6 +1,6 @@
 #include "app/window/pl-work-bar.h"
 
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -12,9 +12,11 @@ struct _PlWorkBar
   GtkBox parent_instance;
 
   GtkLabel *activity;
+  GtkWidget *stillness;
   GtkProgressBar *progress;
   PlSession *session;
   guint timer;
+  gboolean is_pulsing;
 };
 
 G_DEFINE_FINAL_TYPE (PlWorkBar, pl_work_bar, GTK_TYPE_BOX)
@@ -27,12 +29,17 @@ tick (gpointer data)
   /* Translators: what is going on, such as “Running the model”. */
   g_autofree char *text = g_strdup_printf (_ ("%s…"), sentence);
   double progress = pl_session_get_progress (self->session);
+  /* Painting sixty frames a second would take a core from the run that is being timed. */
+  gboolean keeps_still = progress < 0 && pl_session_is_running (self->session);
 
-  gtk_label_set_text (self->activity, text);
-  if (progress < 0)
+  pl_label_set_printable (self->activity, text);
+  gtk_widget_set_visible (self->stillness, keeps_still);
+  gtk_widget_set_visible (GTK_WIDGET (self->progress), !keeps_still);
+  if (progress < 0 && !keeps_still)
     gtk_progress_bar_pulse (self->progress);
-  else
-    gtk_progress_bar_set_fraction (self->progress, progress);
+  else if (gtk_widget_get_visible (GTK_WIDGET (self->progress)) || self->is_pulsing)
+    gtk_progress_bar_set_fraction (self->progress, MAX (progress, 0));
+  self->is_pulsing = progress < 0 && !keeps_still;
   gtk_widget_show (GTK_WIDGET (self));
   return G_SOURCE_CONTINUE;
 }
@@ -76,6 +83,7 @@ pl_work_bar_class_init (PlWorkBarClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/window/pl-work-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, PlWorkBar, activity);
   gtk_widget_class_bind_template_child (widget_class, PlWorkBar, progress);
+  gtk_widget_class_bind_template_child (widget_class, PlWorkBar, stillness);
 }
 
 static void

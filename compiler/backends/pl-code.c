@@ -4,15 +4,6 @@
 #include "compiler/backends/opencl/pl-opencl-print.h"
 #include "compiler/ops/pl-make.h"
 
-static gint64
-count_steps (const PlGraph *graph, const PlNode *nest)
-{
-  const PlNode *last = pl_graph_operand (graph, nest, nest->n_operands - 1);
-  const PlNode *range = pl_code (last) == PL_FOR ? pl_graph_operand (graph, last, 0) : NULL;
-
-  return range && pl_range_is (range, "parallel") ? pl_range_extent (range) : 1;
-}
-
 PlCode *
 pl_code_new (PlGraph *graph, const PlNode *kernel)
 {
@@ -21,9 +12,10 @@ pl_code_new (PlGraph *graph, const PlNode *kernel)
   self->kernel = pl_node_ref (kernel);
   self->nests = pl_kernel_nests (graph, kernel);
   self->loaded = g_new0 (PlNestCode, self->nests->len + 1);
+  self->line_nodes = g_array_new (FALSE, FALSE, sizeof (PlId));
   self->line_origins = g_array_new (FALSE, FALSE, sizeof (PlOrigin));
   for (guint i = 0; i < self->nests->len; i++)
-    self->loaded[i].n_steps = count_steps (graph, self->nests->pdata[i]);
+    self->loaded[i].n_steps = pl_nest_count_steps (graph, self->nests->pdata[i]);
   if (pl_device_of (kernel))
     self->source = pl_opencl_print (graph, self);
   else
@@ -35,6 +27,7 @@ void
 pl_code_free (PlCode *self)
 {
   g_clear_pointer (&self->module, pl_llvm_module_free);
+  g_array_unref (self->line_nodes);
   g_array_unref (self->line_origins);
   g_ptr_array_unref (self->nests);
   pl_node_unref (self->kernel);
@@ -46,6 +39,7 @@ pl_code_free (PlCode *self)
 guint
 pl_code_add_line (PlCode *self, const PlNode *node)
 {
+  g_array_append_val (self->line_nodes, node->id);
   g_array_append_val (self->line_origins, node->origin);
   return self->line_origins->len;
 }

@@ -11,6 +11,8 @@ typedef struct
   gint64 n_steps;      /* of its parallel loop, or 1 */
   PlNestFunc function; /* on the CPU, once loaded */
   gpointer on_device;  /* on the accelerator, once loaded */
+  gsize size;          /* of the function, while it is being sampled */
+  guint32 *hits;       /* likewise: one count for each of its bytes */
 } PlNestCode;
 
 typedef struct
@@ -18,7 +20,8 @@ typedef struct
   const PlNode *kernel;
   GPtrArray *nests;     /* the Nest nodes */
   PlNestCode *loaded;   /* one for each nest */
-  GArray *line_origins; /* debug line N came from entry N − 1 */
+  GArray *line_nodes;   /* debug line N came from the node whose id is entry N − 1 */
+  GArray *line_origins; /* and has that origin */
   PlLlvmModule *module; /* for the CPU */
   char *source;         /* OpenCL C, for the accelerator */
 } PlCode;

@@ -53,6 +53,9 @@ list (PlCompiler *compiler, gboolean (*produce) (PlCode *, gpointer, GError **),
 
   listing =
       pl_listing_new (MAX (compiler->next_listing_id, pl_graph_get_next_id (compiler->graph)), previous);
+  g_clear_pointer (&compiler->listed_lines, g_array_unref);
+  compiler->listed_lines = g_array_new (FALSE, FALSE, sizeof (PlListedLine));
+  pl_listing_note_lines (listing, compiler->listed_lines);
   for (guint i = 0; i < codes->len; i++)
     {
       const PlCode *code = codes->pdata[i];

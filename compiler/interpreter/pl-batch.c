@@ -141,10 +141,12 @@ truncate_float (double number, PlDtype to)
 static void
 cast (PlDtype from, PlDtype to, PlBatch x, PlCell *out, int count)
 {
+  gboolean from_float = pl_dtype_is_float (from), to_float = pl_dtype_is_float (to);
+
   for (int k = 0; k < count; k++)
-    if (pl_dtype_is_float (from) == pl_dtype_is_float (to))
+    if (from_float == to_float)
       out[k] = X;
-    else if (pl_dtype_is_float (from))
+    else if (from_float)
       out[k].u = truncate_float (X.f, to);
     else
       out[k].f = from == PL_U64 ? (double) X.u : (double) X.i;
@@ -190,44 +192,56 @@ pl_batch_apply (PlLoopOp code, PlDtype from, PlDtype to, const PlBatch *operands
     apply_to_integers (code, from, x, y, out, count);
 }
 
+/* With a constant size, memcpy() is one instruction. */
+#define FOR_SIZE(size, function, ...)                                                                        \
+  ((size) == 1   ? function (1, __VA_ARGS__)                                                                 \
+   : (size) == 2 ? function (2, __VA_ARGS__)                                                                 \
+   : (size) == 4 ? function (4, __VA_ARGS__)                                                                 \
+                 : function (8, __VA_ARGS__))
+
+G_ALWAYS_INLINE static inline void
+load_bits (gsize size, const char *buffer, PlBatch index, const PlBatch *gate, PlCell *out, int count)
+{
+  for (gssize k = 0; k < count; k++)
+    {
+      guint64 bits = 0;
+
+      if (!gate || gate->at[k * gate->step].i)
+        memcpy (&bits, buffer + index.at[k * index.step].i * (gint64) size, size);
+      out[k].u = bits;
+    }
+}
+
 void
 pl_batch_load (PlDtype dtype, const char *buffer, PlBatch index, const PlBatch *gate, PlCell *out, int count)
 {
-  gint64 size = (gint64) pl_dtype_size (dtype);
-
-  for (gssize k = 0; k < count; k++)
+  FOR_SIZE (pl_dtype_size (dtype), load_bits, buffer, index, gate, out, count);
+  for (int k = 0; dtype == PL_BOOL && k < count; k++)
+    out[k].i = out[k].u != 0;
+  for (int k = 0; dtype == PL_F32 && k < count; k++)
     {
       float single;
 
-      out[k].u = 0;
-      if (gate && !gate->at[k * gate->step].i)
-        continue;
-      if (dtype == PL_F32)
-        {
-          memcpy (&single, buffer + index.at[k * index.step].i * (gint64) sizeof single, sizeof single);
-          out[k].f = single;
-        }
-      else
-        memcpy (&out[k], buffer + index.at[k * index.step].i * size, (gsize) size);
+      memcpy (&single, &out[k], sizeof single);
+      out[k].f = single;
     }
-  for (int k = 0; dtype == PL_BOOL && k < count; k++)
-    out[k].i = out[k].u != 0;
   if (dtype != PL_F32)
     pl_batch_narrow (dtype, out, count);
+}
+
+G_ALWAYS_INLINE static inline void
+store_bits (gsize size, char *buffer, PlBatch index, PlBatch value, int count)
+{
+  for (gssize k = 0; k < count; k++)
+    memcpy (buffer + index.at[k * index.step].i * (gint64) size, &value.at[k * value.step], size);
 }
 
 void
 pl_batch_store (PlDtype dtype, char *buffer, PlBatch index, PlBatch value, int count)
 {
-  gint64 size = (gint64) pl_dtype_size (dtype);
-
-  for (gssize k = 0; k < count; k++)
-    {
-      char *target = buffer + index.at[k * index.step].i * size;
-
-      if (dtype == PL_F32)
-        memcpy (target, &(float) { (float) value.at[k * value.step].f }, sizeof (float));
-      else
-        memcpy (target, &value.at[k * value.step], (gsize) size);
-    }
+  if (dtype != PL_F32)
+    FOR_SIZE (pl_dtype_size (dtype), store_bits, buffer, index, value, count);
+  for (gssize k = 0; dtype == PL_F32 && k < count; k++)
+    memcpy (buffer + index.at[k * index.step].i * (gint64) sizeof (float),
+            &(float) { (float) value.at[k * value.step].f }, sizeof (float));
 }

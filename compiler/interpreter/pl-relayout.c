@@ -13,9 +13,14 @@ typedef struct
 static void
 copy_run (char *target, const char *source, gint64 count, gint64 stride, gsize size)
 {
-  if (size == sizeof (float))
+  if (stride == (gint64) size)
+    memcpy (target, source, (gsize) count * size);
+  else if (size == sizeof (float))
     for (gint64 i = 0; i < count; i++)
       memcpy (target + i * (gint64) sizeof (float), source + i * stride, sizeof (float));
+  else if (size == sizeof (gint16))
+    for (gint64 i = 0; i < count; i++)
+      memcpy (target + i * (gint64) sizeof (gint16), source + i * stride, sizeof (gint16));
   else
     for (gint64 i = 0; i < count; i++)
       memcpy (target + i * (gint64) size, source + i * stride, size);

@@ -213,3 +213,12 @@ pl_substitute (PlBuilder *b, GPtrArray *nodes, GHashTable *map)
     }
   b->origin = origin;
 }
+
+gint64
+pl_nest_count_steps (const PlGraph *graph, const PlNode *nest)
+{
+  const PlNode *last = pl_graph_operand (graph, nest, nest->n_operands - 1);
+  const PlNode *range = pl_code (last) == PL_FOR ? pl_graph_operand (graph, last, 0) : NULL;
+
+  return range && pl_range_is (range, "parallel") ? pl_range_extent (range) : 1;
+}

@@ -38,6 +38,9 @@ GPtrArray *pl_collect_nodes (const PlGraph *graph, const PlNode *root);
 /* The Nest nodes of a Kernel, in the order in which they run. */
 GPtrArray *pl_kernel_nests (const PlGraph *graph, const PlNode *kernel);
 
+/* Of a linear nest's parallel loop, or 1. */
+gint64 pl_nest_count_steps (const PlGraph *graph, const PlNode *nest);
+
 /* @nodes, which lists operands first, rebuilt with the replacements in @map, to which it adds its own. */
 void pl_substitute (PlBuilder *b, GPtrArray *nodes, GHashTable *map);
 

@@ -30,6 +30,14 @@ check_arguments (PlProgram *self, const PlNode *node, guint first, GError **erro
   return TRUE;
 }
 
+static void
+run_nest (PlRuntime *runtime, const PlNestCode *nest, gpointer *buffers, PlFault *fault)
+{
+  runtime->running = nest;
+  pl_pool_run (runtime->pool, nest->function, buffers, nest->n_steps, fault);
+  runtime->running = NULL;
+}
+
 static gboolean
 run_call (PlProgram *self, PlStep *step, GError **error)
 {
@@ -54,7 +62,7 @@ run_call (PlProgram *self, PlStep *step, GError **error)
       const PlNestCode *nest = &step->code->loaded[i];
 
       if (!step->on_device)
-        pl_pool_run (self->runtime->pool, nest->function, step->scratch, nest->n_steps, &fault);
+        run_nest (self->runtime, nest, step->scratch, &fault);
       else if (!pl_opencl_launch (nest, node->n_operands, step->scratch, error))
         return FALSE;
     }
@@ -62,7 +70,7 @@ run_call (PlProgram *self, PlStep *step, GError **error)
     return pl_fail_index (self->runtime->context,
                           facts->member_origins[MIN (fault.member, facts->n_members) - 1], fault.index,
                           fault.limit, error);
-  return !step->on_device || !self->runtime->probing || pl_opencl_wait (error);
+  return TRUE;
 }
 
 static gboolean
@@ -261,25 +269,31 @@ probe_of (PlProgram *self, PlStep *step)
 {
   if (step->probe)
     return step->probe;
-  step->probe = g_new (PlProbe, 1);
-  *step->probe = (PlProbe) { pl_node_ref (step->node), self->is_main,
-                             step->kind == PL_STEP_EVALUATE && !pl_definition (step->node)->run, 0,
-                             g_array_new (FALSE, FALSE, sizeof (double)) };
-  g_ptr_array_add (self->runtime->probes, step->probe);
+  step->probe = pl_probes_add (self->runtime->probes, (PlStage *) self->stage, step->node);
+  step->probe->in_main_plan = self->is_main;
+  step->probe->interpreted = step->kind == PL_STEP_EVALUATE && !pl_definition (step->node)->run;
+  step->probe->on_device = step->on_device || step->kind == PL_STEP_TO_HOST;
   return step->probe;
 }
 
 static gboolean
 run_timed (PlProgram *self, PlStep *step, GError **error)
 {
+  PlProbes *probes = self->runtime->probes;
   PlProbe *probe = probe_of (self, step);
-  double start = self->runtime->probing ? pl_now () : 0;
+  double begin = probes->is_on ? pl_now () : 0, launched = begin;
   gboolean ran = step->kind == PL_STEP_CALL       ? run_call (self, step, error)
                  : step->kind == PL_STEP_EVALUATE ? run_evaluation (self, step, error)
                                                   : run_copy (self, step, error);
 
-  if (self->runtime->probing)
-    probe->ms += pl_now () - start;
+  if (!probes->is_on || !ran)
+    return ran;
+  if (step->kind == PL_STEP_CALL && step->on_device)
+    {
+      launched = pl_now ();
+      ran = pl_opencl_wait (error);
+    }
+  pl_probes_visit (probes, probe, begin, launched);
   return ran;
 }
 

@@ -1,18 +1,12 @@
-/* Runs the model, for its results or for its times. */
+/* Runs the model for its results. */
 #include "compiler/onnx/pl-onnx-tensor.h"
-#include "compiler/ops/pl-make.h"
-#include "compiler/placement/pl-target.h"
 #include "compiler/worker/pl-worker.h"
 #include "core/pl-error.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <stdlib.h>
 
 #define FIRST_VALUES 6
-#define WARM_UP_RUNS 3
-/* A slow model is warm after one run. */
-#define WARM_UP_MS 1000
 
 static Pl__Result *
 describe_output (PlWorker *self, const PlNode *output, const PlValue *value)
@@ -58,7 +52,7 @@ static void
 add_interpreted (PlWorker *self, Pl__RunResult *run)
 {
   const PlContext *context = self->job->context;
-  GPtrArray *probes = self->job->runtime->probes;
+  GPtrArray *probes = self->job->runtime->probes->probes;
   g_autofree guint8 *interpreted = g_new0 (guint8, context->sources->len + 1);
 
   for (guint i = 0; i < probes->len; i++)
@@ -103,117 +97,5 @@ pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error)
     return FALSE;
   add_interpreted (self, &run);
   pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_RUN_RESULT, .run_result = &run });
-  return TRUE;
-}
-
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  double left = *(const double *) a, right = *(const double *) b;
-
-  return (left > right) - (left < right);
-}
-
-/* Empties @times. */
-static double
-take_median (GArray *times)
-{
-  double median;
-
-  g_array_sort (times, compare_times);
-  median = times->len ? (g_array_index (times, double, (times->len - 1) / 2)
-                         + g_array_index (times, double, times->len / 2))
-                            / 2
-                      : 0;
-  g_array_set_size (times, 0);
-  return median;
-}
-
-static gboolean
-time_run (PlJob *job, gboolean probing, GArray *times, GError **error)
-{
-  g_autoptr (GPtrArray) outputs = NULL;
-  double start = pl_now ();
-
-  job->runtime->probing = probing;
-  outputs = pl_job_run (job, error);
-  g_array_append_vals (times, &(double) { pl_now () - start }, 1);
-  job->runtime->probing = FALSE;
-  if (probing)
-    pl_runtime_take_samples (job->runtime);
-  return outputs != NULL;
-}
-
-/* An operator that only moves data still gets a little, so that a kernel of those alone has an owner. */
-static void
-share_out (PlWorker *self, PlOrigin origin, Pl__Step *step)
-{
-  const PlContext *context = self->job->context;
-  g_autoptr (GArray) sources = pl_origins_flatten (context->origins, origin);
-  double total = 0;
-
-  step->n_sources = step->n_shares = sources->len;
-  step->sources = pl_worker_alloc (self, sources->len * sizeof (guint32));
-  step->shares = pl_worker_alloc (self, sources->len * sizeof (double));
-  for (guint i = 0; i < sources->len; i++)
-    {
-      step->sources[i] = g_array_index (sources, guint32, i);
-      total += step->shares[i] = MAX (g_array_index (context->sources, PlSource, step->sources[i]).flops, 1);
-    }
-  for (guint i = 0; i < sources->len; i++)
-    step->shares[i] /= total;
-}
-
-static Pl__Step *
-describe_step (PlWorker *self, PlProbe *probe)
-{
-  const PlNode *node = probe->node;
-  Pl__Step *step = pl_worker_message (self, &pl__step__descriptor);
-  gboolean copies = pl_node_is (node, "ToDevice") || pl_node_is (node, "ToHost");
-
-  step->node = probe->in_main_plan ? node->id : PL_ID_NONE;
-  step->name = (char *) (pl_node_is (node, "Call") ? node->label : node->op->name);
-  step->device = (char *) (copies || pl_device_of (node) ? self->job->context->target->name : "cpu");
-  step->ms = take_median (probe->samples);
-  step->flops = node->flops;
-  step->bytes = node->bytes;
-  share_out (self, node->origin, step);
-  return step;
-}
-
-gboolean
-pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error)
-{
-  PlJob *job = self->job;
-  g_autoptr (GArray) plain = g_array_new (FALSE, FALSE, sizeof (double));
-  g_autoptr (GArray) instrumented = g_array_new (FALSE, FALSE, sizeof (double));
-  Pl__Profile profile = PL__PROFILE__INIT;
-  double start = pl_now ();
-
-  for (int i = 0; i < WARM_UP_RUNS && (i == 0 || pl_now () - start < WARM_UP_MS); i++)
-    if (!time_run (job, FALSE, plain, error))
-      return FALSE;
-  g_array_set_size (plain, 0);
-
-  /* In turns, so that a change in the machine's load hits both alike. */
-  for (profile.runs = 0; profile.runs < MAX (request->runs, 1); profile.runs++)
-    if (!time_run (job, FALSE, plain, error) || !time_run (job, TRUE, instrumented, error))
-      return FALSE;
-
-  profile.compile_ms = job->load_ms;
-  profile.plain_ms = take_median (plain);
-  profile.instrumented_ms = take_median (instrumented);
-  profile.threads = (guint) pl_pool_get_n_threads (job->runtime->pool);
-  profile.inputs = pl_worker_alloc (self, job->inputs->inputs->len * sizeof (gpointer));
-  for (; profile.n_inputs < job->inputs->inputs->len; profile.n_inputs++)
-    {
-      const PlInput *input = &g_array_index (job->inputs->inputs, PlInput, profile.n_inputs);
-
-      profile.inputs[profile.n_inputs] = pl_worker_port (self, input->name, input->binding.type);
-    }
-  profile.steps = pl_worker_alloc (self, job->runtime->probes->len * sizeof (gpointer));
-  for (; profile.n_steps < job->runtime->probes->len; profile.n_steps++)
-    profile.steps[profile.n_steps] = describe_step (self, job->runtime->probes->pdata[profile.n_steps]);
-  pl_worker_send (&(Pl__Record) { .kind_case = PL__RECORD__KIND_PROFILE, .profile = &profile });
   return TRUE;
 }

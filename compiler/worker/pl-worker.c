@@ -62,6 +62,15 @@ pl_worker_port (PlWorker *self, const char *name, const PlType *type)
   return port;
 }
 
+guint32 *
+pl_worker_list_sources (PlWorker *self, PlOrigin origin, gsize *count)
+{
+  GArray *sources = pl_origins_flatten (self->job->context->origins, origin);
+
+  *count = sources->len;
+  return (guint32 *) pl_worker_keep (self, g_array_free (sources, FALSE));
+}
+
 static void
 send_notice (const char *text)
 {
@@ -175,6 +184,29 @@ load (PlWorker *self, GError **error)
 }
 
 static gboolean
+report (PlWorker *self, GError **error)
+{
+  if (!run_to (self, pl_pipeline_index (&pl_pass_linearize), error))
+    return FALSE;
+  pl_worker_report (self);
+  return TRUE;
+}
+
+/* Samples are laid over the listings, which a plain profile does without. */
+static gboolean
+profile (PlWorker *self, const Pl__Measure *request, GError **error)
+{
+  gboolean interprets = self->job->context->options->interpret;
+
+  if (request->samples && interprets)
+    return pl_context_fail (self->job->context, PL_ORIGIN_NONE, error, PL_ERROR_USAGE,
+                            _ ("Only compiled code can be sampled. Leave out --interpret."));
+  return place (self, error) && (request->adds || interprets || report (self, error))
+         && (!request->samples || run_to (self, pl_pipeline_length - 1, error)) && load (self, error)
+         && pl_worker_profile (self, request, error);
+}
+
+static gboolean
 answer (PlWorker *self, const Pl__Request *request, GError **error)
 {
   const PlCompiled *compiled;
@@ -202,7 +234,9 @@ answer (PlWorker *self, const Pl__Request *request, GError **error)
     case PL__REQUEST__KIND_RUN:
       return load (self, error) && pl_worker_run (self, request->run, error);
     case PL__REQUEST__KIND_PROFILE:
-      return place (self, error) && load (self, error) && pl_worker_profile (self, request->profile, error);
+      return profile (self, request->profile, error);
+    case PL__REQUEST__KIND_REPORT:
+      return report (self, error);
     default:
       g_set_error (
           error, PL_ERROR, PL_ERROR_USAGE,

@@ -3,12 +3,21 @@
 
 #include "compiler/pl-job.h"
 
+/* What a profile that adds to the last one goes on from. */
+typedef struct
+{
+  GArray *plain;   /* double: the time of each plain run */
+  GArray *typical; /* PlLaneSpan: of the instrumented run nearest to the median */
+  double typical_ms;
+} PlMeasuring;
+
 typedef struct
 {
   Pl__Request *opening; /* holds the options */
   PlJob *job;
   guint n_announced; /* stages */
   PlOrigin origins_sent;
+  PlMeasuring measuring;
   GPtrArray *memory; /* what the answer to the current request is built from */
 } PlWorker;
 
@@ -23,10 +32,15 @@ gpointer pl_worker_message (PlWorker *self, const ProtobufCMessageDescriptor *de
 char *pl_worker_keep (PlWorker *self, char *text);
 Pl__Port *pl_worker_port (PlWorker *self, const char *name, const PlType *type);
 
+/* The sources of @origin, likewise. */
+guint32 *pl_worker_list_sources (PlWorker *self, PlOrigin origin, gsize *count);
+
 void pl_worker_describe_pipeline (PlWorker *self);
 void pl_worker_describe_model (PlWorker *self);
 /* The passes must have run as far as split-kernels. */
 void pl_worker_describe_placement (PlWorker *self);
+/* The passes must have run as far as linearize. */
+void pl_worker_report (PlWorker *self);
 
 gboolean pl_worker_summarize_constant (PlWorker *self, const PlStage *stage, const Pl__ReadConstant *request,
                                        GError **error);
@@ -35,3 +49,10 @@ gboolean pl_worker_digest_constants (PlWorker *self, const PlStage *stage, guint
 /* The job must be loaded. */
 gboolean pl_worker_run (PlWorker *self, const Pl__Run *request, GError **error);
 gboolean pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error);
+
+/* The parts of a profile. The steps need its instrumented runs, and the ceilings need its steps. */
+void pl_worker_describe_steps (PlWorker *self, Pl__Profile *profile);
+void pl_worker_describe_works (PlWorker *self, Pl__Profile *profile);
+void pl_worker_measure_ceilings (PlWorker *self, Pl__Profile *profile);
+/* All passes must have run. */
+gboolean pl_worker_sample (PlWorker *self, Pl__Profile *profile, GError **error);

@@ -3,6 +3,8 @@
 #include "core/diff/pl-diff-private.h"
 #include "core/document/pl-record.h"
 
+#define PROFILE_TURNS 5
+
 struct _PlComparison
 {
   GObject parent_instance;
@@ -141,6 +143,31 @@ pl_comparison_find_parting (PlComparison *self, guint last, guint *parting, GCan
     return FALSE;
   *parting = self->has_parted && self->n_alike <= last ? self->n_alike : PL_NO_PARTING;
   return TRUE;
+}
+
+gboolean
+pl_comparison_profile (PlComparison *self, guint runs, PlProfileFlags flags, GCancellable *cancellable,
+                       GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) turn = g_mutex_locker_new (&self->turn);
+  gboolean ran = open_reference (self, cancellable, error);
+
+  for (guint n_turns = MIN (runs, PROFILE_TURNS), left = n_turns; ran && left > 0; left--)
+    {
+      PlProfileFlags adds = left < n_turns ? PL_PROFILE_ADDS : PL_PROFILE_PLAIN;
+
+      ran = pl_document_profile (self->documents[PL_BEFORE], runs / left, adds, cancellable, error)
+            && pl_document_profile (self->documents[PL_AFTER], runs / left, left == 1 ? adds | flags : adds,
+                                    cancellable, error);
+      runs -= runs / left;
+    }
+  return ran;
+}
+
+PlDocument *
+pl_comparison_get_reference (PlComparison *self)
+{
+  return self->documents[PL_BEFORE];
 }
 
 typedef struct

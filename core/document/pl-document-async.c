@@ -17,6 +17,7 @@ struct Job
   const char *path;
   guint ticket;
   const char *kernel;
+  PlProfileFlags flags;
 };
 
 static void
@@ -121,14 +122,14 @@ pl_document_run_async (PlDocument *self, const char *output_folder, GCancellable
 static gpointer
 do_profile (PlDocument *self, const Job *job, GCancellable *cancellable, GError **error)
 {
-  return pl_document_profile (self, job->number, cancellable, error) ? self : NULL;
+  return pl_document_profile (self, job->number, job->flags, cancellable, error) ? self : NULL;
 }
 
 void
-pl_document_profile_async (PlDocument *self, guint runs, GCancellable *cancellable,
+pl_document_profile_async (PlDocument *self, guint runs, PlProfileFlags flags, GCancellable *cancellable,
                            GAsyncReadyCallback callback, gpointer data)
 {
-  start (self, (Job) { do_profile, .number = runs }, cancellable, callback, data);
+  start (self, (Job) { do_profile, .number = runs, .flags = flags }, cancellable, callback, data);
 }
 
 static gpointer

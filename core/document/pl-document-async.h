@@ -16,7 +16,7 @@ void pl_document_place_async (PlDocument *self, GCancellable *cancellable, GAsyn
                               gpointer data);
 void pl_document_run_async (PlDocument *self, const char *output_folder, GCancellable *cancellable,
                             GAsyncReadyCallback callback, gpointer data);
-void pl_document_profile_async (PlDocument *self, guint runs, GCancellable *cancellable,
+void pl_document_profile_async (PlDocument *self, guint runs, PlProfileFlags flags, GCancellable *cancellable,
                                 GAsyncReadyCallback callback, gpointer data);
 void pl_document_save_async (PlDocument *self, const char *path, GCancellable *cancellable,
                              GAsyncReadyCallback callback, gpointer data);

@@ -30,6 +30,7 @@ struct _PlDocument
   const Pl__Pipeline *pipeline;
   const Pl__Model *model;
   const Pl__Placement *placement;
+  const Pl__Report *report;
   const Pl__Profile *profile;
   const Pl__RunResult *run_result;
   GPtrArray *summaries;

@@ -56,6 +56,8 @@ adopt (PlDocument *self, const Pl__Record *record)
     g_ptr_array_add (self->summaries, record->summary);
   else if (record->kind_case == PL__RECORD__KIND_PLACEMENT && !self->placement)
     self->placement = record->placement;
+  else if (record->kind_case == PL__RECORD__KIND_REPORT && !self->report)
+    self->report = record->report;
   else if (record->kind_case == PL__RECORD__KIND_PROFILE)
     self->profile = record->profile;
   else if (record->kind_case == PL__RECORD__KIND_RUN_RESULT)

@@ -310,6 +310,18 @@ pl_document_place (PlDocument *self, GCancellable *cancellable, GError **error)
 }
 
 gboolean
+pl_document_report (PlDocument *self, GCancellable *cancellable, GError **error)
+{
+  Pl__Request request = PL__REQUEST__INIT;
+
+  request.kind_case = PL__REQUEST__KIND_REPORT;
+  request.report = TRUE;
+  return pl_document_get_report (self)
+         || (ask (self, &request, cancellable, error)
+             && expect (self, pl_document_get_report (self) != NULL, error));
+}
+
+gboolean
 pl_document_run (PlDocument *self, const char *output_folder, GCancellable *cancellable, GError **error)
 {
   Pl__Request request = PL__REQUEST__INIT;
@@ -324,12 +336,16 @@ pl_document_run (PlDocument *self, const char *output_folder, GCancellable *canc
 }
 
 gboolean
-pl_document_profile (PlDocument *self, guint runs, GCancellable *cancellable, GError **error)
+pl_document_profile (PlDocument *self, guint runs, PlProfileFlags flags, GCancellable *cancellable,
+                     GError **error)
 {
   Pl__Request request = PL__REQUEST__INIT;
   Pl__Measure measure = PL__MEASURE__INIT;
 
   measure.runs = runs;
+  measure.adds = (flags & PL_PROFILE_ADDS) != 0;
+  measure.ceilings = (flags & PL_PROFILE_CEILINGS) != 0;
+  measure.samples = (flags & PL_PROFILE_SAMPLES) != 0;
   request.kind_case = PL__REQUEST__KIND_PROFILE;
   request.profile = &measure;
   return ask (self, &request, cancellable, error)

@@ -74,8 +74,9 @@ pl_document_save (PlDocument *self, const char *path, GCancellable *cancellable,
       g_propagate_error (error, g_steal_pointer (&failure));
       return FALSE;
     }
-  /* Cheap after the passes, and a snapshot cannot make one later. */
-  if (!failure && self->kind == PL_DOCUMENT_MODEL && !pl_document_place (self, cancellable, error))
+  /* Cheap after the passes, and a snapshot cannot make them later. */
+  if (!failure && self->kind == PL_DOCUMENT_MODEL
+      && !(pl_document_place (self, cancellable, error) && pl_document_report (self, cancellable, error)))
     return FALSE;
 
   writer = pl_snapshot_writer_new (path, error);
@@ -86,6 +87,7 @@ pl_document_save (PlDocument *self, const char *path, GCancellable *cancellable,
   if (!add_stages (self, writer, cancellable, error))
     return FALSE;
   add_message (writer, PL__RECORD__KIND_PLACEMENT, 0, pl_document_get_placement (self));
+  add_message (writer, PL__RECORD__KIND_REPORT, 0, pl_document_get_report (self));
   add_message (writer, PL__RECORD__KIND_PROFILE, 0, pl_document_get_profile (self));
   if (failure)
     add_failure (writer, failure);

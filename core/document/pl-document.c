@@ -191,10 +191,24 @@ pl_document_get_placement (PlDocument *self)
   return read_locked (self, &self->placement);
 }
 
+const Pl__Report *
+pl_document_get_report (PlDocument *self)
+{
+  return read_locked (self, &self->report);
+}
+
 const Pl__Profile *
 pl_document_get_profile (PlDocument *self)
 {
   return read_locked (self, &self->profile);
+}
+
+PlTimes
+pl_document_get_times (PlDocument *self, PlDocument *before)
+{
+  return (PlTimes) { pl_document_get_model (self), pl_document_get_profile (self),
+                     pl_document_get_report (self), before ? pl_document_get_model (before) : NULL,
+                     before ? pl_document_get_profile (before) : NULL };
 }
 
 const Pl__RunResult *

@@ -17,6 +17,7 @@
 
 #include "core/document/pl-loaded-stage.h"
 #include "core/document/pl-options.h"
+#include "core/profile/pl-profile.h"
 
 #include <gio/gio.h>
 
@@ -27,13 +28,21 @@ typedef enum
   PL_DOCUMENT_TEXT,
 } PlDocumentKind;
 
+typedef enum
+{
+  PL_PROFILE_PLAIN = 0,
+  PL_PROFILE_ADDS = 1 << 0,     /* the runs of the last profile count too */
+  PL_PROFILE_CEILINGS = 1 << 1, /* for the roofline */
+  PL_PROFILE_SAMPLES = 1 << 2,  /* for heat inside kernels; it runs all passes */
+} PlProfileFlags;
+
 #define PL_TYPE_DOCUMENT (pl_document_get_type ())
 G_DECLARE_FINAL_TYPE (PlDocument, pl_document, PL, DOCUMENT, GObject)
 
 /* Touches no file yet. @options are copied; NULL means the defaults. */
 PlDocument *pl_document_new (const char *path, const PlOptions *options);
 /* Comes first, and once. Afterwards there are the model, the passes and the summary of stage 0; of a
- * snapshot, all summaries, and its placement and profile if it holds them. */
+ * snapshot, all summaries, and its placement, report and profile if it holds them. */
 gboolean pl_document_open (PlDocument *self, GCancellable *cancellable, GError **error);
 
 const char *pl_document_get_path (PlDocument *self);
@@ -50,8 +59,11 @@ const Pl__StageSummary *pl_document_get_summary (PlDocument *self, guint index);
 const char *pl_document_describe_op (PlDocument *self, const char *op);
 const char *pl_document_describe_rule (PlDocument *self, const char *rule); /* or pass */
 const Pl__Placement *pl_document_get_placement (PlDocument *self);
+const Pl__Report *pl_document_get_report (PlDocument *self);
 const Pl__Profile *pl_document_get_profile (PlDocument *self); /* the latest */
 const Pl__RunResult *pl_document_get_run_result (PlDocument *self);
+/* Its latest profile, compared with that of @before unless that is NULL. */
+PlTimes pl_document_get_times (PlDocument *self, PlDocument *before);
 
 /* Reads an index, a pass name or a regular expression, optionally followed by +N or -N. */
 gboolean pl_document_find_stage (PlDocument *self, const char *text, guint *index, GError **error);
@@ -67,12 +79,14 @@ PlLoadedStage *pl_document_peek_stage (PlDocument *self, guint index);
 Pl__Record *pl_document_read_digests (PlDocument *self, guint index, GCancellable *cancellable,
                                       GError **error);
 
-/* The getters above then have the results. A profile brings a placement with it. A snapshot answers with what
- * it holds, or fails with PL_ERROR_USAGE. With @output_folder NULL, a run writes no files. */
+/* The getters above then have the results. A profile brings a placement and a report. A snapshot answers with
+ * what it holds, or fails with PL_ERROR_USAGE. With @output_folder NULL, a run writes no files. */
 gboolean pl_document_place (PlDocument *self, GCancellable *cancellable, GError **error);
+gboolean pl_document_report (PlDocument *self, GCancellable *cancellable, GError **error);
 gboolean pl_document_run (PlDocument *self, const char *output_folder, GCancellable *cancellable,
                           GError **error);
-gboolean pl_document_profile (PlDocument *self, guint runs, GCancellable *cancellable, GError **error);
+gboolean pl_document_profile (PlDocument *self, guint runs, PlProfileFlags flags, GCancellable *cancellable,
+                              GError **error);
 
 /* A record that holds the ConstantSummary of a Const, with at most @count values from @first on. Free it with
  * pl_record_free(): the document does not keep it. Only a model has weights; the rest fail with
@@ -80,6 +94,6 @@ gboolean pl_document_profile (PlDocument *self, guint runs, GCancellable *cancel
 Pl__Record *pl_document_read_constant (PlDocument *self, guint stage, PlId node, guint64 first, guint count,
                                        GCancellable *cancellable, GError **error);
 
-/* Writes a snapshot, atomically: every stage that compiles, and the placement and profile if there are any.
+/* Writes a snapshot, atomically: every stage that compiles, and the placement, report and profile, if any.
  * A pass that fails is stored as such, and mentioned in a notice. */
 gboolean pl_document_save (PlDocument *self, const char *path, GCancellable *cancellable, GError **error);

@@ -6,8 +6,6 @@
 #include <glib/gi18n.h>
 #include <zstd.h>
 
-/* Leaves room to add up any number of them. */
-#define LARGEST_FIGURE 1e30
 #define COMPRESSION_LEVEL 3
 
 Pl__Record__KindCase
@@ -34,7 +32,7 @@ repair_string (char **string)
 static void
 repair_figure (double *figure)
 {
-  if (!(*figure >= 0 && *figure <= LARGEST_FIGURE))
+  if (!(*figure >= 0 && *figure <= PL_LARGEST_FIGURE))
     *figure = 0;
 }
 
@@ -80,48 +78,6 @@ void
 pl_record_free (Pl__Record *record)
 {
   pl__record__free_unpacked (record, NULL);
-}
-
-static gboolean
-are_sources (const uint32_t *indices, gsize count, const Pl__Model *model)
-{
-  for (gsize i = 0; i < count; i++)
-    if (indices[i] >= model->n_sources)
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-step_fits (const Pl__Step *step, const Pl__Model *model)
-{
-  for (gsize i = 0; i < step->n_shares; i++)
-    if (!(step->shares[i] >= 0 && step->shares[i] <= 1.001))
-      return FALSE;
-  return step->n_shares == step->n_sources && are_sources (step->sources, step->n_sources, model);
-}
-
-gboolean
-pl_record_fits_model (const Pl__Record *record, const Pl__Model *model)
-{
-  gboolean fits = TRUE;
-
-  switch (record->kind_case)
-    {
-    case PL__RECORD__KIND_MODEL:
-      for (gsize i = 0; fits && i < record->model->n_unsupported; i++)
-        fits = record->model->unsupported[i]->source < record->model->n_sources;
-      return fits;
-    case PL__RECORD__KIND_PROFILE:
-      for (gsize i = 0; model && fits && i < record->profile->n_steps; i++)
-        fits = step_fits (record->profile->steps[i], model);
-      return model && fits;
-    case PL__RECORD__KIND_PLACEMENT:
-      return model && record->placement->n_nodes == model->n_sources;
-    case PL__RECORD__KIND_RUN_RESULT:
-      return model && are_sources (record->run_result->interpreted, record->run_result->n_interpreted, model);
-    default:
-      return TRUE;
-    }
 }
 
 GBytes *

@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* Leaves room to add up any number of them. */
+#define PL_LARGEST_FIGURE 1e30
+
 /* Without decoding the rest. */
 Pl__Record__KindCase pl_record_peek_kind (GBytes *packed);
 /* NULL if it is malformed. Strings are made valid UTF-8, and times and counts finite and not negative. */

@@ -104,6 +104,8 @@ snapshot_request (PlRecordSource *source, const Pl__Request *request, const PlRe
     case PL__REQUEST__KIND_PLACE:
       return find_entry (self, PL__RECORD__KIND_PLACEMENT, 0)
              || refuse (self, _ ("The snapshot holds no placement. Open the model itself."), error);
+    case PL__REQUEST__KIND_REPORT:
+      return refuse (self, _ ("The snapshot holds no report. Open the model itself."), error);
     case PL__REQUEST__KIND_PROFILE:
       return find_entry (self, PL__RECORD__KIND_PROFILE, 0)
              || refuse (self,

@@ -1,6 +1,6 @@
 #include "core/profile/pl-heat.h"
 
-#include "core/profile/pl-rollup.h"
+#include "core/profile/pl-profile.h"
 #include "core/tree/pl-tree-private.h"
 
 /* The claim of a node that does no work itself, and so takes only time that nothing else claims. */
@@ -10,9 +10,12 @@ struct PlHeat
 {
   PlTree *tree;
   double total;
+  gboolean is_sampled;
+
   double peaks[PL_ROW_REFERENCE + 1];
   double *shown;    /* by node index */
   guint8 *measured; /* likewise */
+  double *scales;   /* likewise: what the colours of a sampled kernel run up to */
   double *subtree;  /* by row */
 };
 
@@ -167,10 +170,47 @@ divide_kernel (PlHeat *self, Divider *divider, const Kernel *kernel)
   self->measured[kernel->index] = TRUE;
 }
 
+/* @counts is by node index. A kernel that no sample hit keeps its time to itself. */
+static void
+divide_by_samples (PlHeat *self, Divider *divider, const Kernel *kernel, const double *counts)
+{
+  const guint8 *roles = self->tree->structure->roles;
+  double total = 0, most = 0;
+
+  for (guint i = 0; i < kernel->members->len; i++)
+    {
+      total += counts[g_array_index (kernel->members, guint, i)];
+      most = MAX (most, counts[g_array_index (kernel->members, guint, i)]);
+    }
+  for (guint i = 0; total > 0 && i < kernel->members->len; i++)
+    {
+      guint index = g_array_index (kernel->members, guint, i);
+
+      divider->own[index] = kernel->ms * counts[index] / total;
+      self->scales[index] = roles[index] & PL_ROLE_SEQUENCE ? kernel->ms : kernel->ms * most / total;
+    }
+  divider->own[kernel->index] += total > 0 ? 0 : kernel->ms;
+  self->measured[kernel->index] = TRUE;
+}
+
+/* NULL if the stage was not sampled. */
+static double *
+index_samples (const PlTree *tree, const Pl__Profile *profile)
+{
+  const Pl__Samples *samples = pl_profile_find_samples (profile, tree->stage->index);
+  double *counts = samples ? g_new0 (double, tree->structure->n_nodes + 1) : NULL;
+
+  for (gsize i = 0; samples && i < samples->n_nodes; i++)
+    if (pl_structure_index (tree->structure, samples->nodes[i]) != PL_INDEX_NONE)
+      counts[pl_structure_index (tree->structure, samples->nodes[i])] += samples->counts[i];
+  return counts;
+}
+
 /* Once there are kernels, steps name the nodes of the plan, and nothing at the top level is a guess. */
 static void
 assign_steps (PlHeat *self, Divider *divider, const Pl__Profile *profile, GHashTable *kernels)
 {
+  g_autofree double *counts = index_samples (self->tree, profile);
   GHashTableIter iter;
   Kernel *kernel;
 
@@ -193,8 +233,11 @@ assign_steps (PlHeat *self, Divider *divider, const Pl__Profile *profile, GHashT
     }
   g_hash_table_iter_init (&iter, kernels);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &kernel))
-    if (kernel->first_call)
+    if (kernel->first_call && counts)
+      divide_by_samples (self, divider, kernel, counts);
+    else if (kernel->first_call)
       divide_kernel (self, divider, kernel);
+  self->is_sampled = counts != NULL;
 }
 
 static double *
@@ -257,6 +300,7 @@ pl_heat_new (const Pl__Profile *profile, PlTree *tree)
   self->tree = pl_tree_ref (tree);
   self->total = pl_profile_get_total_ms (profile);
   self->shown = g_new0 (double, tree->structure->n_nodes + 1);
+  self->scales = g_new0 (double, tree->structure->n_nodes + 1);
   self->measured = g_new0 (guint8, tree->structure->n_nodes + 1);
   self->subtree = g_new0 (double, pl_tree_get_n_rows (tree) + 1);
   own = find_own_times (self, profile);
@@ -270,6 +314,7 @@ pl_heat_free (PlHeat *self)
   pl_tree_unref (self->tree);
   g_free (self->shown);
   g_free (self->measured);
+  g_free (self->scales);
   g_free (self->subtree);
   g_free (self);
 }
@@ -316,4 +361,18 @@ double
 pl_heat_get_peak_ms (const PlHeat *self, PlRowKind kind)
 {
   return self->peaks[kind];
+}
+
+gboolean
+pl_heat_is_sampled (const PlHeat *self)
+{
+  return self->is_sampled;
+}
+
+double
+pl_heat_get_part_inside (const PlHeat *self, PlId id, double ms)
+{
+  guint index = pl_structure_index (self->tree->structure, id);
+
+  return index == PL_INDEX_NONE || self->scales[index] <= 0 ? 0 : MIN (ms / self->scales[index], 1);
 }

@@ -27,4 +27,10 @@ double pl_heat_get_subtree_ms (const PlHeat *self, guint row);
 /* The highest time of any row of that kind, to scale colours by. */
 double pl_heat_get_peak_ms (const PlHeat *self, PlRowKind kind);
 
+/* Whether the time of each kernel is divided by samples, so that its loops and lines have times worth
+ * showing. */
+gboolean pl_heat_is_sampled (const PlHeat *self);
+/* @ms as a part of the hottest line of the node's kernel; for a loop or block, of the whole kernel. */
+double pl_heat_get_part_inside (const PlHeat *self, PlId id, double ms);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PlHeat, pl_heat_free)

@@ -19,6 +19,7 @@ struct PlListing
   GArray *open; /* OpenRegion, outermost first */
   const PlOrigin *line_origins;
   guint n_lines;
+  GArray *noted;
 };
 
 static gboolean
@@ -144,6 +145,12 @@ pl_listing_finish (PlListing *self, PlId *next_id)
   return stage;
 }
 
+void
+pl_listing_note_lines (PlListing *self, GArray *lines)
+{
+  self->noted = lines;
+}
+
 guint
 pl_listing_get_depth (const PlListing *self)
 {
@@ -210,6 +217,9 @@ pl_listing_add (PlListing *self, const char *op, const char *label, guint64 debu
   PlNode draft = draft_member (self, op, label, debug_line);
 
   install (self, &draft, operands);
+  if (self->noted)
+    g_array_append_vals (
+        self->noted, &(PlListedLine) { draft.id, debug_line <= self->n_lines ? (guint32) debug_line : 0 }, 1);
   return draft.id;
 }
 

@@ -18,8 +18,16 @@ typedef enum
 
 typedef struct PlListing PlListing;
 
+typedef struct
+{
+  PlId id;
+  guint32 debug_line; /* 0 for none */
+} PlListedLine;
+
 /* @previous, or NULL, is a listing whose ids the matching nodes keep. */
 PlListing *pl_listing_new (PlId first_id, const PlStage *previous);
+/* From now on, appends a PlListedLine to @lines for each instruction. */
+void pl_listing_note_lines (PlListing *self, GArray *lines);
 /* Debug line N, from 1, has the origin @line_origins[N - 1]; other lines have the kernel's @origin. */
 void pl_listing_add_kernel (PlListing *self, const char *name, PlListingSyntax syntax, const char *text,
                             PlOrigin origin, const PlOrigin *line_origins, guint n_lines);

@@ -1,7 +1,7 @@
 /* What the views are made of, where that needs no display. */
+#include "app/draw/pl-format.h"
 #include "app/draw/pl-heat-scale.h"
 #include "app/session/pl-input-choices.h"
-#include "app/widgets/pl-format.h"
 #include "core/profile/pl-offload.h"
 
 #include <math.h>

@@ -22,3 +22,7 @@ char *pl_llvm_assemble (PlLlvmModule *self, GError **error);
 /* Gives each code of the CPU its functions, which stay for the life of the process. @passes ends with NULL.
  */
 gboolean pl_llvm_load (GPtrArray *codes, const char *const *passes, gboolean use_cache, GError **error);
+
+/* Where each instruction of a loaded function ends, as gsize offsets. @listed has the function's lines in the
+ * assembly listing. NULL if the two do not agree. */
+GArray *pl_llvm_find_instructions (const PlLlvmModule *self, PlNestFunc function, const GPtrArray *listed);

@@ -1,5 +1,7 @@
 /* Gives each call's result a place in one block of memory, which is reused once nothing reads the value.
  * Each scope has a part of the block to itself, and so has each scope's work on the accelerator. */
+#include "compiler/passes/graph/pl-plan-memory.h"
+
 #include "compiler/passes/graph/pl-rules.h"
 
 #define FOREVER G_MAXUINT
@@ -25,8 +27,8 @@ part_free (gpointer data)
   g_free (data);
 }
 
-static gboolean
-needs_memory (const PlNode *node)
+gboolean
+pl_needs_memory (const PlNode *node)
 {
   return pl_node_is (node, "Call") || pl_node_is (node, "ToHost") || pl_node_is (node, "ToDevice");
 }
@@ -65,8 +67,8 @@ time_of_use (PlGraph *graph, const PlNode *user, const PlNode *value, const guin
   return pl_is_deferred (user) || pl_node_is (user, "Output") ? FOREVER : times[user->id];
 }
 
-static guint *
-find_last_uses (PlGraph *graph, const GArray *order)
+guint *
+pl_find_last_uses (PlGraph *graph, const GArray *order)
 {
   g_autofree guint *times = g_new (guint, pl_graph_get_next_id (graph));
   guint *last_uses = g_new0 (guint, pl_graph_get_next_id (graph));
@@ -80,7 +82,7 @@ find_last_uses (PlGraph *graph, const GArray *order)
       for (guint k = 0; k < user->n_operands; k++)
         {
           const PlNode *value = pl_graph_operand (graph, user, k);
-          guint time = value && needs_memory (value) ? time_of_use (graph, user, value, times) : 0;
+          guint time = value && pl_needs_memory (value) ? time_of_use (graph, user, value, times) : 0;
 
           if (value)
             last_uses[value->id] = MAX (last_uses[value->id], time);
@@ -89,8 +91,8 @@ find_last_uses (PlGraph *graph, const GArray *order)
   return last_uses;
 }
 
-static gboolean
-lives_on_device (const PlNode *node)
+gboolean
+pl_lives_on_device (const PlNode *node)
 {
   return pl_device_of (node) || pl_node_is (node, "ToDevice");
 }
@@ -99,7 +101,7 @@ static gpointer
 plan (PlGraph *graph)
 {
   g_autoptr (GArray) order = pl_graph_sort (graph);
-  g_autofree guint *last_uses = find_last_uses (graph, order);
+  g_autofree guint *last_uses = pl_find_last_uses (graph, order);
   g_autoptr (GHashTable) parts = g_hash_table_new_full (NULL, NULL, NULL, part_free);
   g_autofree Part **part_of = g_new0 (Part *, order->len + 1);
   gint64 *offsets = g_new0 (gint64, pl_graph_get_next_id (graph));
@@ -108,9 +110,9 @@ plan (PlGraph *graph)
   for (guint i = 0; i < order->len; i++)
     {
       const PlNode *node = pl_graph_get (graph, g_array_index (order, PlId, i));
-      gpointer key = GUINT_TO_POINTER (2 * node->scope + lives_on_device (node));
+      gpointer key = GUINT_TO_POINTER (2 * node->scope + pl_lives_on_device (node));
 
-      if (!needs_memory (node))
+      if (!pl_needs_memory (node))
         continue;
       part_of[i] = g_hash_table_lookup (parts, key);
       if (!part_of[i])
@@ -128,8 +130,8 @@ plan (PlGraph *graph)
 
       if (part_of[i] && part_of[i]->base < 0)
         {
-          part_of[i]->base = ends[lives_on_device (node)];
-          ends[lives_on_device (node)] += part_of[i]->size;
+          part_of[i]->base = ends[pl_lives_on_device (node)];
+          ends[pl_lives_on_device (node)] += part_of[i]->size;
         }
       offsets[node->id] += part_of[i] ? part_of[i]->base : 0;
     }
@@ -141,7 +143,7 @@ assign_offset (PlGraph *graph, const PlNode *node)
 {
   const gint64 *offsets = pl_graph_get_pass_state (graph);
 
-  return needs_memory (node) && !pl_node_find_attr (node, "offset")
+  return pl_needs_memory (node) && !pl_node_find_attr (node, "offset")
              ? pl_with_attr (graph, node, PL_INT ("offset", offsets[node->id]))
              : NULL;
 }

@@ -1,4 +1,4 @@
-#include "app/widgets/pl-format.h"
+#include "app/draw/pl-format.h"
 
 #include "core/pl-string.h"
 
@@ -42,6 +42,26 @@ pl_format_quantity (double quantity)
 }
 
 char *
+pl_format_bytes (double bytes)
+{
+  return g_format_size ((guint64) CLAMP (bytes, 0, 1e19));
+}
+
+char *
+pl_format_rate (double rate)
+{
+  return g_strdup_printf ("%.*f", count_decimals (rate), rate);
+}
+
+char *
+pl_format_ratio (double ratio)
+{
+  if (ratio >= 1)
+    return g_strdup_printf ("×%.*f", MIN (1, count_decimals (ratio + 1)), ratio + 1);
+  return g_strdup_printf (_ ("%s%.1f%%"), ratio < 0 ? "−" : "+", ABS (ratio) * 100);
+}
+
+char *
 pl_format_change (gint64 change)
 {
   return g_strdup_printf ("%s%'" G_GINT64_FORMAT, change < 0 ? "−" : "+", ABS (change));
@@ -67,4 +87,19 @@ pl_format_file_name (const char *path)
   g_autofree char *name = g_filename_display_basename (path);
 
   return pl_string_printable (name);
+}
+
+char *
+pl_format_options (const PlOptions *options)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s -O%u", options->target ? options->target : "cpu", options->level);
+  if (options->threads)
+    g_string_append_printf (text, ngettext (" on %u thread", " on %u threads", options->threads),
+                            options->threads);
+  for (guint i = 0; i < options->disabled->len; i++)
+    /* Translators: after a target and a level, before a list of passes and rules. */
+    g_string_append (g_string_append (text, i ? ", " : _ (" without ")), options->disabled->pdata[i]);
+  return g_string_free (text, FALSE);
 }

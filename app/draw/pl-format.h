@@ -1,7 +1,7 @@
 /* Figures for people, in their locale. Free the results with g_free(). */
 #pragma once
 
-#include <glib.h>
+#include "core/document/pl-options.h"
 
 /* Three significant digits, in µs, ms or s. */
 char *pl_format_ms (double ms);
@@ -9,9 +9,16 @@ char *pl_format_ms (double ms);
 char *pl_format_share (double share);
 /* 1.82 G, for counts of operations. */
 char *pl_format_quantity (double quantity);
+char *pl_format_bytes (double bytes);
+/* Three significant digits, for GFLOP/s and GB/s. */
+char *pl_format_rate (double rate);
+/* +12.5% or −3.0%; ×4.1 for what more than doubled. @ratio is 0 for no change. */
+char *pl_format_ratio (double ratio);
 /* +12 or −60. */
 char *pl_format_change (gint64 change);
 /* Printable, with a capital first letter. */
 char *pl_format_sentence (const char *phrase);
 /* Printable, without the folder. */
 char *pl_format_file_name (const char *path);
+/* How a model is compiled: “cpu -O3 without fuse”. */
+char *pl_format_options (const PlOptions *options);

@@ -1,0 +1,48 @@
+/* Writes a part of a profile, or of a comparison of two, to the file of -o. */
+#include "app/cli/pl-commands.h"
+#include "core/export/pl-export-profile.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+static gboolean
+is_same_file (const char *a, const char *b)
+{
+  struct stat first, second;
+
+  return b && stat (a, &first) == 0 && stat (b, &second) == 0 && first.st_dev == second.st_dev
+         && first.st_ino == second.st_ino;
+}
+
+gboolean
+pl_arguments_export_times (const PlArguments *arguments)
+{
+  return arguments->has_view || pl_path_holds_times (arguments->output);
+}
+
+gboolean
+pl_arguments_check_output (const PlArguments *arguments, GError **error)
+{
+  if (is_same_file (arguments->output, arguments->file)
+      || is_same_file (arguments->output, arguments->second_file))
+    return pl_fail_usage (error, _ ("“%s” is the file being read. Choose another name."), arguments->output);
+  return !arguments->has_view || pl_path_is_picture (arguments->output)
+         || pl_fail_usage (error, _ ("--view draws a picture. End the file’s name in .svg or .png."));
+}
+
+gboolean
+pl_invocation_export_times (const PlInvocation *self, const PlTimes *times, GError **error)
+{
+  const PlArguments *arguments = self->arguments;
+  g_autoptr (PlChart) chart = NULL;
+  PlPicture picture;
+
+  if (!arguments->has_view)
+    return pl_export_times (times, g_str_has_suffix (arguments->output, PL_TRACE_EXTENSION),
+                            arguments->rollup, arguments->output, error);
+  chart = pl_chart_new (arguments->view, times, arguments->rollup);
+  if (pl_chart_get_lack (chart))
+    return pl_fail_usage (error, "%s: %s", times->model->path, pl_chart_get_lack (chart));
+  picture = pl_chart_make_picture (chart);
+  return pl_picture_save (&picture, arguments->output, error);
+}

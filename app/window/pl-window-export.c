@@ -1,0 +1,157 @@
+/* Exporting: snapshots, stages, times, and pictures of what is on screen. */
+#include "app/draw/pl-pen.h"
+#include "app/draw/pl-picture.h"
+#include "app/session/pl-session-task.h"
+#include "app/session/pl-session-times.h"
+#include "app/widgets/pl-chooser.h"
+#include "app/widgets/pl-widgets.h"
+#include "app/window/pl-window-private.h"
+#include "core/export/pl-export-profile.h"
+
+#include <glib/gi18n.h>
+
+/* @part may be NULL. */
+static void
+ask_for_path (PlWindow *self, const char *title, const char *part, const char *extension, PlChosenFunc chosen)
+{
+  g_autofree char *stem =
+      g_filename_display_basename (pl_document_get_path (pl_session_get_document (self->session)));
+  g_autofree char *name = NULL;
+  GtkFileChooser *chooser = pl_chooser_new (GTK_WIDGET (self), title, GTK_FILE_CHOOSER_ACTION_SAVE, chosen);
+  char *dot = strrchr (stem, '.');
+
+  if (dot && dot != stem)
+    *dot = '\0';
+  name = g_strdelimit (g_strconcat (stem, part ? "-" : "", part ? part : "", extension, NULL), "/", '-');
+  self->export_extension = g_intern_string (extension);
+  gtk_file_chooser_set_current_name (chooser, name);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+export_chosen (GtkWidget *window, const char *path)
+{
+  pl_session_export (PL_WINDOW (window)->session, path, PL_WINDOW (window)->export_extension);
+}
+
+void
+pl_window_choose_export (PlWindow *self, const char *extension)
+{
+  g_autofree char *suffix = g_strconcat (".", extension, NULL);
+
+  if (g_str_equal (suffix, PL_SNAPSHOT_EXTENSION))
+    ask_for_path (self, _ ("Export Snapshot"), NULL, suffix, export_chosen);
+  else
+    ask_for_path (self, _ ("Export Stage"),
+                  pl_tree_get_stage (pl_session_get_tree (self->session))->pass->name, suffix, export_chosen);
+}
+
+typedef struct
+{
+  PlTimes times;
+  PlRollupKind kind;
+  gboolean is_trace;
+} TimesExport;
+
+static gboolean
+write_times (gpointer data, const char *path, GError **error)
+{
+  const TimesExport *export = data;
+
+  return pl_export_times (&export->times, export->is_trace, export->kind, path, error);
+}
+
+static void
+times_chosen (GtkWidget *window, const char *path)
+{
+  PlWindow *self = PL_WINDOW (window);
+  TimesExport export = { pl_session_get_times (self->session),
+                         pl_profile_view_get_rollup (self->profile_view),
+                         g_str_equal (self->export_extension, PL_TRACE_EXTENSION) };
+
+  /* The model may have been reloaded while the user chose. */
+  if (export.times.profile)
+    pl_session_write_file (self->session, path, write_times, g_memdup2 (&export, sizeof export), g_free);
+  else
+    pl_message_bar_add (self->failure, _ ("The model has changed, and has no profile now. Run it again."));
+}
+
+void
+pl_window_choose_times (PlWindow *self, const char *extension)
+{
+  ask_for_path (self, _ ("Export Times"),
+                g_str_equal (extension, PL_CSV_EXTENSION)
+                    ? pl_rollup_names[pl_profile_view_get_rollup (self->profile_view)]
+                    : NULL,
+                extension, times_chosen);
+}
+
+/* The bar that switches between a page's views is no part of them. */
+static int
+measure_look_bar (GtkWidget *widget)
+{
+  int height = 0;
+
+  if (gtk_widget_has_css_class (widget, "look-bar"))
+    return gtk_widget_get_allocated_height (widget);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child && !height;
+       child = gtk_widget_get_next_sibling (child))
+    height = gtk_widget_get_mapped (child) ? measure_look_bar (child) : 0;
+  return height;
+}
+
+static cairo_surface_t *
+record_page (GtkWidget *page)
+{
+  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (page);
+  g_autoptr (GskRenderNode) node = NULL;
+  g_auto (PlPen) pen = { 0 };
+  int width = gtk_widget_get_width (page), height = gtk_widget_get_height (page);
+  cairo_surface_t *recording = cairo_recording_surface_create (
+      CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t) { 0, 0, width, height - measure_look_bar (page) });
+  cairo_t *cr = cairo_create (recording);
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+
+  gdk_paintable_snapshot (paintable, snapshot, width, height);
+  node = gtk_snapshot_free_to_node (snapshot);
+  pl_pen_init (&pen, cr, pl_is_dark ());
+  pl_pen_use (&pen, pen.paper);
+  cairo_paint (cr);
+  if (node)
+    gsk_render_node_draw (node, cr);
+  cairo_destroy (cr);
+  return recording;
+}
+
+static void
+replay (cairo_t *cr, gpointer recording)
+{
+  cairo_set_source_surface (cr, recording, 0, 0);
+  cairo_paint (cr);
+}
+
+static gboolean
+write_picture (gpointer recording, const char *path, GError **error)
+{
+  cairo_rectangle_t size;
+
+  cairo_recording_surface_get_extents (recording, &size);
+  return pl_picture_save (&(PlPicture) { size.width, size.height, replay, recording }, path, error);
+}
+
+static void
+picture_chosen (GtkWidget *window, const char *path)
+{
+  PlWindow *self = PL_WINDOW (window);
+
+  pl_session_write_file (self->session, path, write_picture,
+                         record_page (gtk_stack_get_visible_child (self->pages)),
+                         (GDestroyNotify) cairo_surface_destroy);
+}
+
+void
+pl_window_choose_picture (PlWindow *self)
+{
+  ask_for_path (self, _ ("Export View as SVG or PNG"), gtk_stack_get_visible_child_name (self->pages), ".svg",
+                picture_chosen);
+}

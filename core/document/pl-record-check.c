@@ -1,0 +1,103 @@
+/* Checks that a record's indices and lists fit the model and each other. */
+#include "core/document/pl-record.h"
+
+#define MOST_THREADS 1024
+#define LARGEST_SHARE 1.001
+
+static gboolean
+are_below (const uint32_t *indices, gsize count, gsize limit)
+{
+  for (gsize i = 0; i < count; i++)
+    if (indices[i] >= limit)
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+are_figures (const double *figures, gsize count, double largest)
+{
+  for (gsize i = 0; i < count; i++)
+    if (!(figures[i] >= 0 && figures[i] <= largest))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+timeline_fits (const Pl__Timeline *timeline, gsize n_steps)
+{
+  gsize count = timeline->n_lanes;
+
+  return timeline->n_steps == count && timeline->n_begins == count && timeline->n_ends == count
+         && timeline->threads <= MOST_THREADS
+         && are_below (timeline->lanes, count, timeline->threads + (*timeline->device ? 1 : 0))
+         && are_below (timeline->steps, count, n_steps)
+         && are_figures (timeline->begins, count, PL_LARGEST_FIGURE)
+         && are_figures (timeline->ends, count, PL_LARGEST_FIGURE);
+}
+
+static gboolean
+profile_fits (const Pl__Profile *profile, const Pl__Model *model)
+{
+  for (gsize i = 0; i < profile->n_steps; i++)
+    {
+      const Pl__Step *step = profile->steps[i];
+
+      if (step->n_shares != step->n_sources || !are_below (step->sources, step->n_sources, model->n_sources)
+          || !are_figures (step->shares, step->n_shares, LARGEST_SHARE))
+        return FALSE;
+    }
+  for (gsize i = 0; i < profile->n_samples; i++)
+    if (profile->samples[i]->n_counts != profile->samples[i]->n_nodes
+        || !are_figures (profile->samples[i]->counts, profile->samples[i]->n_counts, PL_LARGEST_FIGURE))
+      return FALSE;
+  return (profile->n_works == 0 || profile->n_works == model->n_sources)
+         && (!profile->timeline || timeline_fits (profile->timeline, profile->n_steps));
+}
+
+static gboolean
+report_fits (const Pl__Report *report, const Pl__Model *model)
+{
+  for (gsize i = 0; i < report->n_kernels; i++)
+    if (!are_below (report->kernels[i]->sources, report->kernels[i]->n_sources, model->n_sources))
+      return FALSE;
+  for (gsize i = 0; i < report->n_buffers; i++)
+    {
+      const Pl__Buffer *buffer = report->buffers[i];
+
+      if (buffer->last < i || buffer->last >= report->n_buffers
+          || !are_below (buffer->sources, buffer->n_sources, model->n_sources))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+model_fits (const Pl__Model *model)
+{
+  for (gsize i = 0; i < model->n_unsupported; i++)
+    if (model->unsupported[i]->source >= model->n_sources)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+pl_record_fits_model (const Pl__Record *record, const Pl__Model *model)
+{
+  switch (record->kind_case)
+    {
+    case PL__RECORD__KIND_MODEL:
+      return model_fits (record->model);
+    case PL__RECORD__KIND_PROFILE:
+      return model && profile_fits (record->profile, model);
+    case PL__RECORD__KIND_REPORT:
+      return model && report_fits (record->report, model);
+    case PL__RECORD__KIND_PLACEMENT:
+      return model && record->placement->n_nodes == model->n_sources;
+    case PL__RECORD__KIND_RUN_RESULT:
+      return model
+             && are_below (record->run_result->interpreted, record->run_result->n_interpreted,
+                           model->n_sources);
+    default:
+      return TRUE;
+    }
+}

@@ -1,0 +1,96 @@
+#include "core/profile/pl-profile.h"
+
+#include <glib/gi18n.h>
+
+#define FEWEST_RUNS 5
+#define WIDEST_SPREAD 0.1
+#define LEAST_ACCOUNTED 0.9
+
+double
+pl_profile_get_total_ms (const Pl__Profile *profile)
+{
+  double total = 0;
+
+  for (gsize i = 0; i < profile->n_steps; i++)
+    total += profile->steps[i]->ms;
+  return total;
+}
+
+double *
+pl_profile_get_source_ms (const Pl__Profile *profile, const Pl__Model *model)
+{
+  double *times = g_new0 (double, model->n_sources + 1);
+
+  for (gsize i = 0; i < profile->n_steps; i++)
+    for (gsize k = 0; k < profile->steps[i]->n_sources; k++)
+      times[profile->steps[i]->sources[k]] += profile->steps[i]->ms * profile->steps[i]->shares[k];
+  return times;
+}
+
+guint32
+pl_find_slowest_source (const double *source_ms, const guint32 *sources, gsize n_sources)
+{
+  guint32 slowest = sources[0];
+
+  for (gsize i = 1; i < n_sources; i++)
+    if (source_ms[sources[i]] > source_ms[slowest])
+      slowest = sources[i];
+  return slowest;
+}
+
+char *
+pl_profile_describe_noise (const Pl__Profile *profile)
+{
+  double plain = profile->plain_ms > 0 ? profile->plain_spread_ms / profile->plain_ms : 0;
+  double instrumented =
+      profile->instrumented_ms > 0 ? profile->instrumented_spread_ms / profile->instrumented_ms : 0;
+  double total = pl_profile_get_total_ms (profile);
+
+  if (profile->runs < FEWEST_RUNS)
+    return g_strdup_printf (_ ("These are too few runs to tell noise from time. Measure at least %d."),
+                            FEWEST_RUNS);
+  if (MAX (plain, instrumented) > WIDEST_SPREAD)
+    return g_strdup_printf (_ ("This profile is noisy: the runs spread over %.0f%% of their median. Close "
+                               "other programs, and measure again."),
+                            100 * MAX (plain, instrumented));
+  /* Interruptions that hit each run in another kernel leave every median alone. */
+  if (total < LEAST_ACCOUNTED * profile->instrumented_ms)
+    return g_strdup_printf (_ ("This profile is noisy: interruptions took %.0f%% of a run. Close other "
+                               "programs, and measure again."),
+                            100 * (1 - total / profile->instrumented_ms));
+  return NULL;
+}
+
+char *
+pl_profile_describe_conditions (const Pl__Profile *profile)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text,
+                   ngettext ("Measured on Passlens’s own code, in %u run.",
+                             "Measured on Passlens’s own code, as medians of %u runs.", profile->runs),
+                   profile->runs);
+  for (gsize i = 0; i < profile->n_inputs; i++)
+    g_string_append_printf (text, "%s %s %s", i ? "," : _ (" Inputs:"), profile->inputs[i]->name,
+                            profile->inputs[i]->type);
+  return g_string_free (text, FALSE);
+}
+
+const char *
+pl_profile_describe_outside (const char *name)
+{
+  if (g_str_equal (name, "(launches)"))
+    return _ ("Handing work to the threads or the device");
+  if (g_str_equal (name, "(waiting)"))
+    return _ ("Threads that were done, waiting for the others");
+  return g_str_equal (name, "(between steps)") ? _ ("Walking the plan, and reading the clock") : NULL;
+}
+
+const Pl__Samples *
+pl_profile_find_samples (const Pl__Profile *profile, guint stage)
+{
+  for (gsize i = 0; i < profile->n_samples; i++)
+    if (profile->samples[i]->stage == stage)
+      return profile->samples[i];
+  return NULL;
+}

@@ -1,0 +1,32 @@
+/* What can be said of a profile as a whole. */
+#pragma once
+
+#include "core/records.pb-c.h"
+
+#include <glib.h>
+
+/* A profile with all that belongs to it. It owns nothing. */
+typedef struct
+{
+  const Pl__Model *model;
+  const Pl__Profile *profile;
+  const Pl__Report *report; /* or NULL */
+  /* What it is compared with, or NULL. */
+  const Pl__Model *model_before;
+  const Pl__Profile *profile_before;
+} PlTimes;
+
+/* The sum of its steps: what shares are shares of. */
+double pl_profile_get_total_ms (const Pl__Profile *profile);
+/* The time of each of the model's sources. Free it with g_free(). */
+double *pl_profile_get_source_ms (const Pl__Profile *profile, const Pl__Model *model);
+/* Of these sources, the one with the most time. There must be one. */
+guint32 pl_find_slowest_source (const double *source_ms, const guint32 *sources, gsize n_sources);
+
+/* Why its times should not be trusted, in sentences; NULL if they can be. */
+char *pl_profile_describe_noise (const Pl__Profile *profile);
+/* Whose code was timed, how often, and on which inputs, in sentences. */
+char *pl_profile_describe_conditions (const Pl__Profile *profile);
+/* For a step of the kind OUTSIDE, by its name; else NULL. */
+const char *pl_profile_describe_outside (const char *name);
+const Pl__Samples *pl_profile_find_samples (const Pl__Profile *profile, guint stage);
