@@ -9,6 +9,8 @@
 #define SMALLEST_RADIUS 3.0
 #define LARGEST_RADIUS 13.0
 #define MOST_DECADES 6
+/* A kernel of a few microseconds would stretch the axes, and says nothing. It is only listed. */
+#define LEAST_SHARE 0.0002
 
 /* Of a logarithmic axis, as powers of ten. */
 typedef struct
@@ -34,9 +36,9 @@ get_row (const Roofline *self, guint item)
 }
 
 static gboolean
-has_point (const PlRollupRow *row)
+has_point (const Roofline *self, const PlRollupRow *row)
 {
-  return row->flops > 0 && row->bytes > 0;
+  return row->flops > 0 && row->bytes > 0 && row->ms >= LEAST_SHARE * self->table->total_ms;
 }
 
 static double
@@ -61,7 +63,7 @@ choose_ranges (Roofline *self)
                            top - log10 (get_bandwidth (self, TRUE)->gbs) + 0.5 };
   self->up = (Range) { top - 1.5, top + 0.35 };
   for (guint i = 0; i < self->ranked->len; i++)
-    if (has_point (get_row (self, i)))
+    if (has_point (self, get_row (self, i)))
       {
         double x = log10 (get_row (self, i)->flops / get_row (self, i)->bytes),
                y = log10 (pl_rate (get_row (self, i)->flops, get_row (self, i)->ms));
@@ -165,7 +167,10 @@ draw_peak (const Roofline *self, const PlPen *pen, double gflops, const char *fo
   cairo_move_to (pen->cr, left, y);
   cairo_line_to (pen->cr, right, y);
   stroke_roof (pen, gflops < get_top_gflops (self));
-  pl_pen_write (pen, PL_TEXT_PLAIN, left + 14, y - 10, right - left, text);
+  if (gflops < get_top_gflops (self))
+    pl_pen_write (pen, PL_TEXT_RIGHT, right - 6, y + 10, right - left, text);
+  else
+    pl_pen_write (pen, PL_TEXT_PLAIN, left + 14, y - 10, right - left, text);
 }
 
 static void
@@ -265,7 +270,7 @@ roofline_draw (PlChart *chart, PlPen *pen, PlRect area, PlRect legend)
   if (self->has_pairs && self->ceilings->pair_gflops > 0)
     draw_peak (self, pen, self->ceilings->pair_gflops, _ ("%s GOP/s on integers"));
   for (guint i = self->ranked->len; i-- > 0;)
-    if (has_point (get_row (self, i)))
+    if (has_point (self, get_row (self, i)))
       draw_point (self, pen, i);
   draw_ranking (self, pen, (PlRect) { area.x + area.width - list, area.y, list, area.height });
   pl_legend_add_heat (pen, &legend, most_lost);

@@ -80,8 +80,12 @@ pl_time_row_show (PlTimeRow *self, PlTimeTable *const *table, guint position)
                               : position == TITLES                       ? print_title (*table, column)
                                                    : pl_time_table_print (*table, get_row (self), column);
 
-      if (column != PL_TIME_BAR)
-        pl_label_set_printable (ensure_label (self, column), text);
+      if (column == PL_TIME_BAR)
+        continue;
+      pl_label_set_printable (ensure_label (self, column), text);
+      if (position == TITLES)
+        pl_widget_name_by_labels (self->cells[column]);
+      gtk_widget_set_visible (self->cells[column], text != NULL);
     }
   pl_widget_set_css_class (GTK_WIDGET (self), "within-noise",
                            get_row (self) && (*table)->times.profile_before

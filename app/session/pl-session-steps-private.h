@@ -24,6 +24,7 @@ typedef struct
 typedef struct
 {
   PlSurvey *survey;
+  guint n_surveyed; /* stages that it has been asked to read */
   PlQuestion question;
   gboolean is_loading;
   GArray *fates, *figures;
@@ -36,3 +37,6 @@ void pl_session_init_tracing (PlSession *self);
 void pl_session_clear_tracing (PlSession *self);
 void pl_session_init_surveying (PlSession *self);
 void pl_session_clear_surveying (PlSession *self);
+/* For when nothing else is going on: surveys a large model's cached stages before the first selection needs
+ * it. */
+void pl_session_prepare_survey (PlSession *self);

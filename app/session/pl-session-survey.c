@@ -4,11 +4,14 @@
 
 #include <glib/gi18n.h>
 
+#define NODES_WORTH_PREPARING 50000
+
 typedef struct
 {
   PlSurvey *survey;
   PlQuestion question;
   GArray *fates, *figures;
+  gboolean is_asked_for;
 } Job;
 
 static void ask (PlSession *self);
@@ -107,7 +110,8 @@ answered (GObject *document, GAsyncResult *result, gpointer data)
       else
         ask (self);
     }
-  pl_session_end_job (self);
+  if (job->is_asked_for)
+    pl_session_end_job (self);
 }
 
 /* About the node where the user chose it, since the ones that stand in for it have other stories. Borrows. */
@@ -127,7 +131,7 @@ get_question (PlSession *self)
 }
 
 static void
-start (PlSession *self)
+start (PlSession *self, gboolean is_asked_for)
 {
   PlSurveying *surveying = &self->surveying;
   g_autoptr (GTask) task = g_task_new (self->document, self->cancellable, answered, g_object_ref (self));
@@ -137,10 +141,13 @@ start (PlSession *self)
     surveying->survey = pl_survey_new (self->document);
   job->survey = pl_survey_ref (surveying->survey);
   job->question = question_copy (surveying->question);
+  job->is_asked_for = is_asked_for;
   surveying->is_loading = TRUE;
+  surveying->n_surveyed = job->question.n_stages;
   g_task_set_task_data (task, job, job_free);
   g_task_run_in_thread (task, answer_in_thread);
-  pl_session_begin_job (self, _ ("following the selection through the passes"));
+  if (is_asked_for)
+    pl_session_begin_job (self, _ ("following the selection through the passes"));
 }
 
 static void
@@ -156,7 +163,7 @@ ask (PlSession *self)
       question_clear (last);
       *last = question_copy (question);
       if (question.node || question.kernel)
-        start (self);
+        start (self, TRUE);
       else if (surveying->fates || surveying->figures)
         {
           set_answer (self, NULL, NULL, NULL);
@@ -164,6 +171,27 @@ ask (PlSession *self)
         }
     }
   resume_seeking (self);
+}
+
+void
+pl_session_prepare_survey (PlSession *self)
+{
+  PlSurveying *surveying = &self->surveying;
+  PlQuestion question = get_question (self);
+
+  if (surveying->is_loading || question.node || question.kernel || surveying->n_surveyed >= question.n_stages
+      || pl_document_get_summary (self->document, 0)->nodes < NODES_WORTH_PREPARING)
+    return;
+  for (guint i = surveying->n_surveyed; i < question.n_stages; i++)
+    {
+      g_autoptr (PlLoadedStage) stage = pl_document_peek_stage (self->document, i);
+
+      if (!stage)
+        return;
+    }
+  question_clear (&surveying->question);
+  surveying->question = question;
+  start (self, FALSE);
 }
 
 static void

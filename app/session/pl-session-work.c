@@ -34,8 +34,10 @@ job_new (PlSession *self, guint stage, const char *activity)
 static void
 prepare_stages (PlSession *self, const Job *last)
 {
-  if (!self->n_jobs && !g_cancellable_is_cancelled (last->cancellable) && self->failed_pass == PL_STAGE_NONE)
-    pl_document_prepare (self->document, self->wanted, self->cancellable);
+  if (self->n_jobs || g_cancellable_is_cancelled (last->cancellable) || self->failed_pass != PL_STAGE_NONE)
+    return;
+  pl_document_prepare (self->document, self->wanted, self->cancellable);
+  pl_session_prepare_survey (self);
 }
 
 static void

@@ -26,8 +26,14 @@ responded (Chooser *chooser, int response)
   g_autoptr (GFile) file =
       response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser->dialog)) : NULL;
   g_autofree char *path = file ? g_file_get_path (file) : NULL;
-  GtkWidget *owner = chooser->owner;
-  PlChosenFunc chosen = chooser->chosen;
+
+  pl_chooser_answer (chooser->owner, path);
+}
+
+void
+pl_chooser_answer (GtkWidget *owner, const char *path)
+{
+  PlChosenFunc chosen = ((Chooser *) g_object_get_data (G_OBJECT (owner), OWNER_KEY))->chosen;
 
   g_object_set_data (G_OBJECT (owner), OWNER_KEY, NULL);
   if (path)

@@ -8,5 +8,7 @@ typedef void (*PlChosenFunc) (GtkWidget *owner, const char *path);
 /* It closes, unanswered, if @owner goes. Set it up further, then show it with gtk_native_dialog_show(). */
 GtkFileChooser *pl_chooser_new (GtkWidget *owner, const char *title, GtkFileChooserAction action,
                                 PlChosenFunc chosen);
+/* Closes the chooser that @owner has open, as the user would; with NULL, unanswered. */
+void pl_chooser_answer (GtkWidget *owner, const char *path);
 /* @suffixes end with NULL. With none, the filter takes every file. */
 void pl_chooser_add_filter (GtkFileChooser *chooser, const char *name, const char *const *suffixes);

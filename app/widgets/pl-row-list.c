@@ -232,7 +232,6 @@ pl_row_list_reveal (PlRowList *self, guint position)
   self->scroll = SCROLL_INTO_VIEW;
 }
 
-/* The item at @position, or any for PL_POSITION_NONE. */
 static GtkListItem *
 find_item (PlRowList *self, guint position)
 {
@@ -241,7 +240,7 @@ find_item (PlRowList *self, guint position)
 
   g_hash_table_iter_init (&iter, self->items);
   while (g_hash_table_iter_next (&iter, &item, NULL))
-    if (position == PL_POSITION_NONE || gtk_list_item_get_position (item) == position)
+    if (gtk_list_item_get_position (item) == position)
       return item;
   return NULL;
 }
@@ -275,21 +274,50 @@ move_focus_to_selection (PlRowList *self)
     gtk_widget_grab_focus (gtk_widget_get_parent (gtk_list_item_get_child (item)));
 }
 
+static gboolean
+is_in_view (PlRowList *self, GtkListItem *item)
+{
+  double offset;
+
+  return gtk_list_item_get_position (item) < self->positions->length
+         && pl_row_list_get_offset (self, gtk_list_item_get_position (item), &offset);
+}
+
+static gboolean
+has_row (PlRowList *self, GtkListItem *item)
+{
+  return G_OBJECT_TYPE (gtk_list_item_get_child (item)) == self->row_type;
+}
+
+/* So there are never many more rows than fit the screen, to make or to destroy. */
+static void
+hand_row_over (PlRowList *self, GtkListItem *from, GtkListItem *to)
+{
+  g_autoptr (GtkWidget) row = g_object_ref (gtk_list_item_get_child (from));
+
+  set_up_item (self, from);
+  gtk_list_item_set_child (to, row);
+  g_hash_table_insert (self->items, from, STALE);
+}
+
 static void
 fill_items_in_view (PlRowList *self)
 {
+  g_autoptr (GPtrArray) stale = g_ptr_array_new (), spare = g_ptr_array_new ();
   GHashTableIter iter;
   gpointer item, state;
-  double offset;
 
   g_hash_table_iter_init (&iter, self->items);
   while (g_hash_table_iter_next (&iter, &item, &state))
-    if (state == STALE && gtk_list_item_get_position (item) < self->positions->length
-        && pl_row_list_get_offset (self, gtk_list_item_get_position (item), &offset))
-      {
-        g_hash_table_iter_replace (&iter, NULL);
-        fill_item (self, item);
-      }
+    if (is_in_view (self, item) ? state == STALE : has_row (self, item))
+      g_ptr_array_add (is_in_view (self, item) ? stale : spare, item);
+  for (guint i = 0; i < stale->len; i++)
+    {
+      if (spare->len && !has_row (self, stale->pdata[i]))
+        hand_row_over (self, g_ptr_array_steal_index (spare, spare->len - 1), stale->pdata[i]);
+      g_hash_table_insert (self->items, stale->pdata[i], NULL);
+      fill_item (self, stale->pdata[i]);
+    }
 }
 
 /* Also gives the blanks that height, which changes with the font. */
@@ -301,7 +329,7 @@ measure_rows (PlRowList *self, GtkListItem *sample)
   gpointer item;
   int height;
 
-  if (G_OBJECT_TYPE (gtk_list_item_get_child (sample)) != self->row_type)
+  if (!has_row (self, sample))
     fill_item (self, sample);
   row = gtk_list_item_get_child (sample);
   gtk_widget_measure (gtk_widget_get_parent (row), GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
@@ -314,11 +342,23 @@ measure_rows (PlRowList *self, GtkListItem *sample)
       gtk_widget_set_size_request (gtk_list_item_get_child (item), -1, self->blank_height);
 }
 
+static GtkListItem *
+find_sample (PlRowList *self)
+{
+  GHashTableIter iter;
+  gpointer item = NULL;
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (g_hash_table_iter_next (&iter, &item, NULL) && !has_row (self, item))
+    continue;
+  return item;
+}
+
 /* The frame clock lays out again before it paints, so the old position is never seen. */
 static void
 after_layout (PlRowList *self)
 {
-  GtkListItem *item = gtk_widget_get_mapped (GTK_WIDGET (self)) ? find_item (self, PL_POSITION_NONE) : NULL;
+  GtkListItem *item = gtk_widget_get_mapped (GTK_WIDGET (self)) ? find_sample (self) : NULL;
   int old_height = self->blank_height;
 
   if (!item || gtk_adjustment_get_page_size (self->adjustment) <= 0)

@@ -65,6 +65,7 @@ window_sources = files(
   '../tree/pl-tree-view.c',
   '../widgets/pl-chooser.c',
   '../widgets/pl-line.c',
+  '../widgets/pl-record-widget.c',
   '../widgets/pl-row-list.c',
   '../widgets/pl-syntax.c',
   '../widgets/pl-widgets.c',

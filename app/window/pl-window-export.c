@@ -1,10 +1,9 @@
 /* Exporting: snapshots, stages, times, and pictures of what is on screen. */
-#include "app/draw/pl-pen.h"
 #include "app/draw/pl-picture.h"
 #include "app/session/pl-session-task.h"
 #include "app/session/pl-session-times.h"
 #include "app/widgets/pl-chooser.h"
-#include "app/widgets/pl-widgets.h"
+#include "app/widgets/pl-record-widget.h"
 #include "app/window/pl-window-private.h"
 #include "core/export/pl-export-profile.h"
 
@@ -100,29 +99,6 @@ measure_look_bar (GtkWidget *widget)
   return height;
 }
 
-static cairo_surface_t *
-record_page (GtkWidget *page)
-{
-  g_autoptr (GdkPaintable) paintable = gtk_widget_paintable_new (page);
-  g_autoptr (GskRenderNode) node = NULL;
-  g_auto (PlPen) pen = { 0 };
-  int width = gtk_widget_get_width (page), height = gtk_widget_get_height (page);
-  cairo_surface_t *recording = cairo_recording_surface_create (
-      CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t) { 0, 0, width, height - measure_look_bar (page) });
-  cairo_t *cr = cairo_create (recording);
-  GtkSnapshot *snapshot = gtk_snapshot_new ();
-
-  gdk_paintable_snapshot (paintable, snapshot, width, height);
-  node = gtk_snapshot_free_to_node (snapshot);
-  pl_pen_init (&pen, cr, pl_is_dark ());
-  pl_pen_use (&pen, pen.paper);
-  cairo_paint (cr);
-  if (node)
-    gsk_render_node_draw (node, cr);
-  cairo_destroy (cr);
-  return recording;
-}
-
 static void
 replay (cairo_t *cr, gpointer recording)
 {
@@ -143,9 +119,10 @@ static void
 picture_chosen (GtkWidget *window, const char *path)
 {
   PlWindow *self = PL_WINDOW (window);
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
 
   pl_session_write_file (self->session, path, write_picture,
-                         record_page (gtk_stack_get_visible_child (self->pages)),
+                         pl_widget_record (page, gtk_widget_get_height (page) - measure_look_bar (page)),
                          (GDestroyNotify) cairo_surface_destroy);
 }
 

@@ -54,20 +54,23 @@ measure_bandwidths (PlWorker *self, const Pl__Profile *profile, Pl__Ceilings *ce
     ceilings->bandwidths[i - 1]->gbs = fmax (ceilings->bandwidths[i - 1]->gbs, ceilings->bandwidths[i]->gbs);
 }
 
-static void
-raise_peaks (PlPool *pool, Pl__Ceilings *ceilings)
+void
+pl_worker_raise_peaks (PlWorker *self)
 {
-  ceilings->gflops = fmax (ceilings->gflops, pl_measure_gflops (pool, FALSE));
-  ceilings->pair_gflops = fmax (ceilings->pair_gflops, pl_measure_gflops (pool, TRUE));
+  PlMeasuring *best = &self->measuring;
+
+  best->gflops = fmax (best->gflops, pl_measure_gflops (self->job->runtime->pool, FALSE));
+  best->pair_gflops = fmax (best->pair_gflops, pl_measure_gflops (self->job->runtime->pool, TRUE));
 }
 
-/* The peaks come twice, some time apart, since a busy moment would make them too low. */
 void
 pl_worker_measure_ceilings (PlWorker *self, Pl__Profile *profile)
 {
+  pl_worker_raise_peaks (self);
   pl_context_activity (self->job->context, _ ("measuring what the machine can do"));
   profile->ceilings = pl_worker_message (self, &pl__ceilings__descriptor);
-  raise_peaks (self->job->runtime->pool, profile->ceilings);
   measure_bandwidths (self, profile, profile->ceilings);
-  raise_peaks (self->job->runtime->pool, profile->ceilings);
+  pl_worker_raise_peaks (self);
+  profile->ceilings->gflops = self->measuring.gflops;
+  profile->ceilings->pair_gflops = self->measuring.pair_gflops;
 }

@@ -131,6 +131,8 @@ pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error)
 
   if (!request->adds || !self->measuring.plain)
     forget_runs (self);
+  if (request->ceilings)
+    pl_worker_raise_peaks (self);
   if (!warm_up (self->job, error))
     return FALSE;
   for (guint i = 0; i < MAX (request->runs, 1); i++)

@@ -9,6 +9,7 @@ typedef struct
   GArray *plain;   /* double: the time of each plain run */
   GArray *typical; /* PlLaneSpan: of the instrumented run nearest to the median */
   double typical_ms;
+  double gflops, pair_gflops; /* the best so far */
 } PlMeasuring;
 
 typedef struct
@@ -54,5 +55,7 @@ gboolean pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError *
 void pl_worker_describe_steps (PlWorker *self, Pl__Profile *profile);
 void pl_worker_describe_works (PlWorker *self, Pl__Profile *profile);
 void pl_worker_measure_ceilings (PlWorker *self, Pl__Profile *profile);
+/* A busy moment would make the peaks too low, so they are measured several times, around the runs. */
+void pl_worker_raise_peaks (PlWorker *self);
 /* All passes must have run. */
 gboolean pl_worker_sample (PlWorker *self, Pl__Profile *profile, GError **error);

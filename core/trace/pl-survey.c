@@ -131,23 +131,6 @@ survey_rewrite (Entry *entry, const PlLoadedStage *previous, const PlLoadedStage
     figures->rewrites++;
 }
 
-/* While an imported graph is the only stage, its nodes are the only ones to ask about, and it made them all.
- */
-static gboolean
-is_left_for_later (const Entry *entry, const PlLoadedStage *stage)
-{
-  return stage->index == 0 && !entry->has_kernels;
-}
-
-static void
-survey_first_stage (PlSurvey *self)
-{
-  Entry *entry = &g_array_index (self->entries, Entry, 0);
-
-  for (PlId id = 1; is_left_for_later (entry, self->last) && id < entry->id_end; id++)
-    survey_node (entry, NULL, self->last, id);
-}
-
 static void
 survey_stage (PlSurvey *self, PlLoadedStage *stage)
 {
@@ -158,9 +141,7 @@ survey_stage (PlSurvey *self, PlLoadedStage *stage)
   entry.id_end = MAX (entry.id_end, previous ? pl_stage_get_id_end (previous->nodes) : 1);
   entry.fates = g_new0 (guint8, entry.id_end);
   entry.kernels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  if (self->entries->len == 1)
-    survey_first_stage (self);
-  for (PlId id = 1; !is_left_for_later (&entry, stage) && id < entry.id_end; id++)
+  for (PlId id = 1; id < entry.id_end; id++)
     survey_node (&entry, previous, stage, id);
   for (guint i = 0; i < stage->n_rewrites; i++)
     survey_rewrite (&entry, previous, stage, i);
@@ -265,8 +246,6 @@ pl_survey_follow_node (const PlSurvey *self, const PlLoadedStage *stage, const P
 
       if (g_hash_table_size (kernels) && !pl_pass_is_graph_level (entry->pass) && (is_lower || is_kernel))
         fate = (PlNodeFate) { judge_kernels (entry, kernels), TRUE };
-      else if (i == 0 && stage->index == 0)
-        fate.fate = PL_FATE_MADE;
       else if (shares_ids (entry, stage) && node->id < entry->id_end)
         fate.fate = entry->fates[node->id];
       g_array_append_val (fates, fate);

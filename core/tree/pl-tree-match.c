@@ -65,7 +65,7 @@ find_by_origin (const PlTree *self, const Wanted *wanted)
 
   for (guint i = 0; i < self->structure->n_nodes; i++)
     {
-      Overlap overlap = overlaps[self->structure->nodes[i]->origin];
+      Overlap overlap = overlaps[self->origins[i]];
       float points =
           overlap.wanted > 0 && self->row_of[i] != PL_ROW_NONE ? score (self, i, wanted, overlap) : -1;
 

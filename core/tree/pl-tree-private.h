@@ -23,9 +23,10 @@ struct PlTree
   const PlNode *kernel;
   PlStructure *structure;
   PlModules *modules;
-  GArray *rows;     /* PlRow */
-  GArray *headings; /* PlHeading, by row */
-  guint *row_of;    /* by node index */
+  GArray *rows;      /* PlRow */
+  GArray *headings;  /* PlHeading, by row */
+  guint *row_of;     /* by node index */
+  PlOrigin *origins; /* likewise, so that a search by origin need not visit every node */
 };
 
 /* For each module, the one whose heading its nodes go under: itself or an ancestor. */

@@ -14,6 +14,9 @@ pl_tree_new (PlLoadedStage *stage, PlTreeStyle style, const PlNode *kernel)
   self->rows = g_array_new (FALSE, FALSE, sizeof (PlRow));
   self->headings = g_array_new (FALSE, FALSE, sizeof (PlHeading));
   self->row_of = pl_indices_new (self->structure->n_nodes);
+  self->origins = g_new (PlOrigin, self->structure->n_nodes + 1);
+  for (guint i = 0; i < self->structure->n_nodes; i++)
+    self->origins[i] = self->structure->nodes[i]->origin;
   /* The lines of a listing keep their order. */
   if (style == PL_TREE_USERS && !stage->is_listing)
     pl_tree_lay_out_users (self, kernel);
@@ -35,6 +38,7 @@ clear_tree (gpointer data)
   PlTree *self = data;
 
   g_free (self->row_of);
+  g_free (self->origins);
   g_array_unref (self->headings);
   g_array_unref (self->rows);
   pl_modules_free (self->modules);

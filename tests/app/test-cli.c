@@ -1,91 +1,10 @@
 /* passlens-cli as a user runs it, with the real worker. */
 #include "compiler/onnx/pl-onnx-builder.h"
-#include "tests/core/support/pl-fixture.h"
+#include "tests/app/pl-cli-driver.h"
 
 #include <glib/gstdio.h>
-#include <json-glib/json-glib.h>
-#include <sys/wait.h>
 
 #define AWKWARD "/a\n\"b\" <b>%n\033[2J 名"
-
-typedef struct
-{
-  int status;
-  char *out, *err;
-} Outcome;
-
-static void
-outcome_clear (Outcome *self)
-{
-  g_free (self->out);
-  g_free (self->err);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
-
-static Outcome
-call (const char *const *words)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) argv = NULL;
-  Outcome outcome;
-
-  g_strv_builder_add (builder, g_getenv ("PASSLENS_CLI"));
-  g_strv_builder_addv (builder, (const char **) words);
-  argv = g_strv_builder_end (builder);
-  g_assert_true (
-      g_spawn_sync (NULL, argv, NULL, 0, NULL, NULL, &outcome.out, &outcome.err, &outcome.status, NULL));
-  g_assert_true (WIFEXITED (outcome.status));
-  outcome.status = WEXITSTATUS (outcome.status);
-  /* Neither colour nor a file's own escapes may reach a pipe. */
-  g_assert_null (strchr (outcome.out, '\033'));
-  g_assert_null (strchr (outcome.err, '\033'));
-  return outcome;
-}
-
-static char *
-read_output (const char *const *words)
-{
-  g_auto (Outcome) outcome = call (words);
-
-  if (outcome.status != 0)
-    g_error ("%s: exit status %d: %s", words[0], outcome.status, outcome.err);
-  return g_steal_pointer (&outcome.out);
-}
-
-static JsonObject *
-read_json (const char *const *words)
-{
-  g_autofree char *text = read_output (words);
-  g_autoptr (JsonNode) root = json_from_string (text, NULL);
-
-  g_assert_nonnull (root);
-  return json_node_dup_object (root);
-}
-
-#define OUTPUT_OF(...) read_output (PL_STRINGS (__VA_ARGS__))
-#define JSON_OF(...) read_json (PL_STRINGS (__VA_ARGS__, "--json"))
-
-static guint
-count_items (JsonObject *object, const char *key)
-{
-  return json_array_get_length (json_object_get_array_member (object, key));
-}
-
-static JsonObject *
-get_item (JsonObject *object, const char *key, guint index)
-{
-  return json_array_get_object_element (json_object_get_array_member (object, key), index);
-}
-
-static void
-assert_fails (int status, const char *cause, const char *const *words)
-{
-  g_auto (Outcome) outcome = call (words);
-
-  pl_assert_contains (outcome.err, cause);
-  g_assert_cmpint (outcome.status, ==, status);
-}
 
 /* y = op (w × x), where w is [[1, -3], [2, 4]]. input_0.pb beside it holds x = [1, 2]ᵀ. */
 static const char *
@@ -116,17 +35,17 @@ test_usage (void)
   pl_assert_contains (show_help, "--stage STAGE");
   g_assert_null (strstr (show_help, "--runs"));
   g_assert_true (g_regex_match_simple ("^passlens-cli \\d+\\.\\d+", version, 0, 0));
-  assert_fails (2, "Give a command", (const char *const[]) { NULL });
-  assert_fails (2, "no command “fly”", PL_STRINGS ("fly", "m"));
-  assert_fails (2, "Give a file", PL_STRINGS ("info"));
-  assert_fails (2, "one file", PL_STRINGS ("info", "a", "b"));
-  assert_fails (2, "no option “--js”", PL_STRINGS ("info", "m", "--js"));
-  assert_fails (2, "does not take --runs", PL_STRINGS ("info", "m", "--runs", "3"));
-  assert_fails (2, "from 0 to 3", PL_STRINGS ("run", "m", "-O4"));
-  assert_fails (2, "needs a value", PL_STRINGS ("run", "m", "--data"));
-  assert_fails (2, "not “nan”", PL_STRINGS ("run", "m", "--timeout=nan"));
-  assert_fails (2, "not “pie”", PL_STRINGS ("show", "m", "--format", "pie"));
-  assert_fails (2, "-m: The file cannot be read", PL_STRINGS ("info", "--", "-m"));
+  pl_assert_fails (2, "Give a command", (const char *const[]) { NULL });
+  pl_assert_fails (2, "no command “fly”", PL_STRINGS ("fly", "m"));
+  pl_assert_fails (2, "Give a file", PL_STRINGS ("info"));
+  pl_assert_fails (2, "one file", PL_STRINGS ("info", "a", "b"));
+  pl_assert_fails (2, "no option “--js”", PL_STRINGS ("info", "m", "--js"));
+  pl_assert_fails (2, "does not take --runs", PL_STRINGS ("info", "m", "--runs", "3"));
+  pl_assert_fails (2, "from 0 to 3", PL_STRINGS ("run", "m", "-O4"));
+  pl_assert_fails (2, "needs a value", PL_STRINGS ("run", "m", "--data"));
+  pl_assert_fails (2, "not “nan”", PL_STRINGS ("run", "m", "--timeout=nan"));
+  pl_assert_fails (2, "not “pie”", PL_STRINGS ("show", "m", "--format", "pie"));
+  pl_assert_fails (2, "-m: The file cannot be read", PL_STRINGS ("info", "--", "-m"));
 }
 
 static void
@@ -135,16 +54,18 @@ test_bad_requests (void)
   g_autoptr (PlFixture) fixture = pl_fixture_new (NULL);
   const char *model = write_model (fixture, "Relu");
 
-  assert_fails (2, "No pass matches", PL_STRINGS ("show", model, "--stage", "nothing"));
-  assert_fails (2, "no kernels", PL_STRINGS ("show", model, "--kernel", "k"));
-  assert_fails (2, "--from", PL_STRINGS ("diff", model));
-  assert_fails (2, "picks no format",
-                PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "a.doc")));
-  assert_fails (2, "being read", PL_STRINGS ("export", model, "--format", "text", "-o", model));
-  assert_fails (2, "cannot be written",
-                PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "no/a.txt")));
-  assert_fails (2, "junk.onnx", PL_STRINGS ("info", pl_fixture_write (fixture, "junk.onnx", "<html>", -1)));
-  assert_fails (3, "time limit", PL_STRINGS ("profile", model, "--runs", "10000000", "--timeout", "0.001"));
+  pl_assert_fails (2, "No pass matches", PL_STRINGS ("show", model, "--stage", "nothing"));
+  pl_assert_fails (2, "no kernels", PL_STRINGS ("show", model, "--kernel", "k"));
+  pl_assert_fails (2, "--from", PL_STRINGS ("diff", model));
+  pl_assert_fails (2, "picks no format",
+                   PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "a.doc")));
+  pl_assert_fails (2, "being read", PL_STRINGS ("export", model, "--format", "text", "-o", model));
+  pl_assert_fails (2, "cannot be written",
+                   PL_STRINGS ("export", model, "-o", pl_fixture_get_path (fixture, "no/a.txt")));
+  pl_assert_fails (2, "junk.onnx",
+                   PL_STRINGS ("info", pl_fixture_write (fixture, "junk.onnx", "<html>", -1)));
+  pl_assert_fails (3, "time limit",
+                   PL_STRINGS ("profile", model, "--runs", "10000000", "--timeout", "0.001"));
 }
 
 static void
@@ -155,7 +76,7 @@ test_awkward_names (void)
   g_autoptr (JsonObject) placement = JSON_OF ("offload", model);
   g_autofree char *table = OUTPUT_OF ("offload", model);
 
-  g_assert_cmpstr (json_object_get_string_member (get_item (placement, "nodes", 2), "node"), ==, AWKWARD);
+  g_assert_cmpstr (json_object_get_string_member (pl_get_item (placement, "nodes", 2), "node"), ==, AWKWARD);
   pl_assert_contains (table, "/a\\n\"b\" <b>%n\\x1b[2J 名  Relu      cpu");
   pl_assert_contains (table, "product                  MatMul    cpu");
 }
@@ -167,15 +88,15 @@ test_failed_compile (void)
   const char *model = write_model (fixture, "Mystery"),
              *snapshot = pl_fixture_get_path (fixture, "failed.passlens");
   g_autoptr (JsonObject) info = JSON_OF ("info", model);
-  g_auto (Outcome) passes = call (PL_STRINGS ("passes", model));
+  g_auto (PlOutcome) passes = pl_cli_call (PL_STRINGS ("passes", model));
 
-  g_assert_cmpstr (json_object_get_string_member (get_item (info, "unsupported", 0), "op"), ==, "Mystery");
+  g_assert_cmpstr (json_object_get_string_member (pl_get_item (info, "unsupported", 0), "op"), ==, "Mystery");
   g_assert_cmpint (passes.status, !=, 0);
   pl_assert_contains (passes.out, "import");
   pl_assert_contains (passes.err, "Mystery");
   pl_assert_contains (passes.err, "\n• ");
-  assert_fails (passes.status, "holds the stages before it", PL_STRINGS ("export", model, "-o", snapshot));
-  assert_fails (passes.status, "Mystery", PL_STRINGS ("passes", snapshot));
+  pl_assert_fails (passes.status, "holds the stages before it", PL_STRINGS ("export", model, "-o", snapshot));
+  pl_assert_fails (passes.status, "Mystery", PL_STRINGS ("passes", snapshot));
 }
 
 static void
@@ -185,15 +106,15 @@ test_diff_matches_stages (void)
   g_autoptr (JsonObject) passes = JSON_OF ("passes", model);
   gint64 nodes = 0;
 
-  for (guint i = 0; i < count_items (passes, "stages"); i++)
+  for (guint i = 0; i < pl_count_items (passes, "stages"); i++)
     {
-      const char *name = json_object_get_string_member (get_item (passes, "stages", i), "name");
+      const char *name = json_object_get_string_member (pl_get_item (passes, "stages", i), "name");
       g_autofree char *index = g_strdup_printf ("%u", i);
       g_autoptr (JsonObject) diff = JSON_OF ("diff", model, "--stage", index);
 
       g_test_message ("stage %s", name);
-      nodes += (gint64) count_items (diff, "added") - count_items (diff, "removed");
-      g_assert_cmpint (nodes, ==, json_object_get_int_member (get_item (passes, "stages", i), "nodes"));
+      nodes += (gint64) pl_count_items (diff, "added") - pl_count_items (diff, "removed");
+      g_assert_cmpint (nodes, ==, json_object_get_int_member (pl_get_item (passes, "stages", i), "nodes"));
     }
 }
 
@@ -211,7 +132,7 @@ test_run (void)
   pl_assert_contains (report, "\"interpreted\": []");
   g_assert_true (g_file_test (pl_fixture_get_path (fixture, "out/output_0.pb"), G_FILE_TEST_IS_REGULAR));
   pl_assert_contains (wide, "f32[2,5]");
-  g_assert_cmpuint (count_items (interpreted, "interpreted"), >=, 2);
+  g_assert_cmpuint (pl_count_items (interpreted, "interpreted"), >=, 2);
 }
 
 static void
@@ -246,8 +167,8 @@ test_snapshot_equals_live (void)
 
   profile = JSON_OF ("profile", snapshot);
   g_assert_cmpint (json_object_get_int_member (profile, "runs"), ==, 3);
-  g_assert_cmpstr (json_object_get_string_member (get_item (profile, "ops", 0), "node"), ==, "product");
-  assert_fails (2, "no weights", PL_STRINGS ("run", snapshot));
+  g_assert_cmpstr (json_object_get_string_member (pl_get_item (profile, "ops", 0), "node"), ==, "product");
+  pl_assert_fails (2, "no weights", PL_STRINGS ("run", snapshot));
 }
 
 static void
@@ -259,23 +180,23 @@ test_diff_files (void)
   g_autoptr (JsonObject) edited = JSON_OF ("diff", relu, tanh);
   g_autoptr (JsonObject) same = JSON_OF ("diff", relu, relu, "--stage", "last");
   g_autoptr (JsonObject) across = JSON_OF ("diff", relu, relu, "--from", "0", "--to", "fuse");
-  g_auto (Outcome) outcome = { 0 };
+  g_auto (PlOutcome) outcome = { 0 };
 
-  g_assert_cmpuint (count_items (edited, "added") + count_items (edited, "removed"), ==, 0);
-  g_assert_cmpuint (count_items (edited, "changed"), ==, 1);
-  g_assert_cmpstr (json_object_get_string_member (get_item (edited, "changed", 0), "op"), ==, "Tanh");
+  g_assert_cmpuint (pl_count_items (edited, "added") + pl_count_items (edited, "removed"), ==, 0);
+  g_assert_cmpuint (pl_count_items (edited, "changed"), ==, 1);
+  g_assert_cmpstr (json_object_get_string_member (pl_get_item (edited, "changed", 0), "op"), ==, "Tanh");
   g_assert_true (json_object_get_boolean_member (edited, "weights_compared"));
-  g_assert_cmpuint (count_items (same, "ops"), ==, 0);
+  g_assert_cmpuint (pl_count_items (same, "ops"), ==, 0);
   g_assert_false (json_object_has_member (same, "first_difference"));
-  g_assert_cmpuint (count_items (across, "removed"), >, 0);
+  g_assert_cmpuint (pl_count_items (across, "removed"), >, 0);
 
   g_free (OUTPUT_OF ("export", relu, "-o", snapshot));
-  outcome = call (PL_STRINGS ("diff", snapshot, tanh));
+  outcome = pl_cli_call (PL_STRINGS ("diff", snapshot, tanh));
   pl_assert_contains (outcome.out, "changed: 1");
   pl_assert_contains (outcome.err, "weights were not compared");
-  assert_fails (2, "two files at most", PL_STRINGS ("diff", relu, relu, relu));
-  assert_fails (2, "gone: The file cannot be read", PL_STRINGS ("diff", relu, "gone"));
-  assert_fails (2, "Only a model", PL_STRINGS ("diff", snapshot, "--reference-options", "-O0"));
+  pl_assert_fails (2, "two files at most", PL_STRINGS ("diff", relu, relu, relu));
+  pl_assert_fails (2, "gone: The file cannot be read", PL_STRINGS ("diff", relu, "gone"));
+  pl_assert_fails (2, "Only a model", PL_STRINGS ("diff", snapshot, "--reference-options", "-O0"));
 }
 
 static void
@@ -290,13 +211,14 @@ test_diff_options (void)
   g_assert_cmpstr (
       json_object_get_string_member (json_object_get_object_member (fused, "first_difference"), "name"), ==,
       "fuse");
-  g_assert_cmpuint (count_items (fused, "added"), >, 0);
-  g_assert_cmpuint (count_items (fused, "added"), ==, count_items (unfused, "removed"));
-  g_assert_cmpstr (json_object_get_string_member (get_item (fused, "added", 0), "rule"), !=, "");
+  g_assert_cmpuint (pl_count_items (fused, "added"), >, 0);
+  g_assert_cmpuint (pl_count_items (fused, "added"), ==, pl_count_items (unfused, "removed"));
+  g_assert_cmpstr (json_object_get_string_member (pl_get_item (fused, "added", 0), "rule"), !=, "");
   g_assert_true (g_regex_match_simple ("\\n- .*f32\\[2,5\\].*\\n\\+ .*f32\\[2,3\\]", resized, 0, 0));
-  assert_fails (2, "not “--json”", PL_STRINGS ("diff", model, "--reference-options", "--json"));
-  assert_fails (2, "cannot be read", PL_STRINGS ("diff", model, "--reference-options", "'-O1"));
-  assert_fails (2, "either a second file", PL_STRINGS ("diff", model, model, "--reference-options", "-O1"));
+  pl_assert_fails (2, "not “--json”", PL_STRINGS ("diff", model, "--reference-options", "--json"));
+  pl_assert_fails (2, "cannot be read", PL_STRINGS ("diff", model, "--reference-options", "'-O1"));
+  pl_assert_fails (2, "either a second file",
+                   PL_STRINGS ("diff", model, model, "--reference-options", "-O1"));
 }
 
 int

@@ -37,6 +37,8 @@ open_window (Bench *self)
 static void
 close_window (Bench *self)
 {
+  /* Ends the turn in which the benchmark did its own checks. */
+  pl_stopwatch_rest ();
   pl_stopwatch_start ("closing the window");
   gtk_window_destroy (GTK_WINDOW (self->driver.window));
   pl_stopwatch_rest ();

@@ -36,10 +36,40 @@ test_each_step_runs_once (void)
     }
 }
 
+static void
+test_recording (void)
+{
+  PlPool *pool = pl_pool_new (3);
+  const PlInterval *jobs, *work;
+  size_t n_jobs, count;
+
+  pl_pool_set_recording (pool, true);
+  for (int n_steps = 1; n_steps <= 50; n_steps++)
+    assert_each_step_runs_once (pool, n_steps);
+  pl_pool_set_recording (pool, false);
+  assert_each_step_runs_once (pool, 100);
+
+  jobs = pl_pool_get_jobs (pool, &n_jobs);
+  g_assert_cmpuint (n_jobs, ==, 49);
+  for (int thread = 0; thread < 3; thread++)
+    {
+      work = pl_pool_get_work (pool, thread, &count);
+      g_assert_cmpuint (count, >=, thread == 0 ? n_jobs : 0);
+      for (size_t i = 0, job = 0; i < count; i++, job++)
+        {
+          while (job < n_jobs && jobs[job].end < work[i].begin)
+            job++;
+          g_assert_true (job < n_jobs && jobs[job].begin <= work[i].begin && work[i].end <= jobs[job].end);
+        }
+    }
+  pl_pool_free (pool);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/kernels/pool/each-step-runs-once", test_each_step_runs_once);
+  g_test_add_func ("/kernels/pool/recording", test_recording);
   return g_test_run ();
 }

@@ -14,7 +14,7 @@ ui_env = test_variables + {
   'XDG_STATE_HOME': build_root / 'tests/state',
 }
 
-foreach name : ['access', 'comparing', 'inputs', 'looks', 'running', 'shell', 'stepping', 'steps', 'tree', 'trouble']
+foreach name : ['access', 'comparing', 'inputs', 'looks', 'profile', 'running', 'shell', 'stepping', 'steps', 'tree', 'trouble']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',

@@ -78,26 +78,21 @@ click_line (PlDriver *driver, const PlCodeRow *row)
   pl_driver_settle (driver);
 }
 
-static void
-store_text (GObject *clipboard, GAsyncResult *result, gpointer text)
-{
-  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
-}
-
 static char *
 copy (PlDriver *driver)
 {
   GdkClipboard *clipboard = gtk_widget_get_clipboard (driver->window);
-  char *text = NULL;
+  g_autoptr (GdkContentProvider) before = NULL;
+  g_auto (GValue) text = G_VALUE_INIT;
 
-  gdk_clipboard_set_content (clipboard, NULL);
+  /* Emptying the clipboard first would let the X server's word of that arrive after the copy. */
+  g_set_object (&before, gdk_clipboard_get_content (clipboard));
   act (driver, get_code (driver), "code.copy");
-  while (!gdk_clipboard_get_content (clipboard))
+  while (gdk_clipboard_get_content (clipboard) == before)
     g_main_context_iteration (NULL, TRUE);
-  gdk_clipboard_read_text_async (clipboard, NULL, store_text, &text);
-  while (!text)
-    g_main_context_iteration (NULL, TRUE);
-  return text;
+  g_assert_true (gdk_content_provider_get_value (gdk_clipboard_get_content (clipboard),
+                                                 g_value_init (&text, G_TYPE_STRING), NULL));
+  return g_value_dup_string (&text);
 }
 
 static void

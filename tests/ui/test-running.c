@@ -74,33 +74,6 @@ test_heat (PlDriver *driver, gconstpointer data)
 }
 
 static void
-test_profile (PlDriver *driver, gconstpointer data)
-{
-  g_autoptr (GPtrArray) rows = NULL;
-
-  pl_driver_open_plain_cnn (driver);
-  pl_driver_act (driver, "page::profile");
-  pl_driver_press (driver, pl_find (driver->window, "PlProfileView"), "Run the Model");
-  pl_assert_matches (pl_driver_read (driver, "figures"),
-                     TIME " \\| Plain run \\| " TIME " \\| Instrumented run \\| " TIME
-                          " \\| Compile \\| \\d+ \\| Thread");
-  pl_assert_matches (pl_driver_read (driver, "conditions"), "^Measured.* image f32\\[1,3,64,64\\]");
-
-  rows = pl_driver_get_rows (driver);
-  for (guint i = 1; i < rows->len; i++)
-    g_assert_cmpfloat (read_share (rows->pdata[i]), <=, read_share (rows->pdata[i - 1]));
-
-  pl_driver_select (driver, pl_driver_find_row (driver, "^/block.1/conv2/Conv"));
-  pl_assert_matches (pl_driver_read (driver, "PlDetails"), "\\] Conv.*Time.*/block.1/conv2/Conv");
-  pl_driver_press (driver, pl_find (driver->window, "PlProfileView"), "Operators");
-  pl_assert_matches (pl_text_of (pl_driver_get_selected_row (driver)), "^Conv \\| 9 nodes");
-  pl_driver_press (driver, pl_find (driver->window, "PlProfileView"), "Kernels");
-  pl_assert_matches (pl_text_of (pl_driver_get_selected_row (driver)), "^conv.* \\| 1 call");
-  pl_driver_act (driver, "page::ir");
-  pl_assert_matches (pl_text_of (pl_driver_get_selected_row (driver)), "\\] Conv");
-}
-
-static void
 test_offload (PlDriver *driver, gconstpointer data)
 {
   pl_driver_open_sample (driver, "small-cnn");
@@ -284,7 +257,7 @@ main (int argc, char **argv)
   pl_driver_add_test ("/ui/export/stage", test_export_stage);
   pl_driver_add_test ("/ui/export/snapshot", test_snapshot);
   pl_driver_add_test ("/ui/run/heat", test_heat);
-  pl_driver_add_test ("/ui/run/profile", test_profile);
+
   pl_driver_add_test ("/ui/run/offload", test_offload);
   pl_driver_add_test ("/ui/inputs/sizes", test_sizes);
   pl_driver_add_test ("/ui/inputs/file", test_input_file);

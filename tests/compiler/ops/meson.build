@@ -2,6 +2,7 @@ foreach name : [
   'attention',
   'basics',
   'control',
+  'flops',
   'fused',
   'image',
   'quantize',

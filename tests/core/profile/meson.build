@@ -1,1 +1,4 @@
-test('core/profile', executable('test-profile', 'test-profile.c', dependencies: fixture_dep), kwargs: test_options)
+foreach name : ['profile', 'times']
+  program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: fixture_dep)
+  test('core/profile/' + name, program, kwargs: test_options)
+endforeach

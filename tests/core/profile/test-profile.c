@@ -127,6 +127,29 @@ test_heat_of_kernels (void)
 }
 
 static void
+test_heat_by_samples (void)
+{
+  g_autoptr (PlFixture) fixture = make_compile ();
+  g_autoptr (PlHeat) heat = NULL;
+  Pl__Samples samples = { PROTOBUF_C_MESSAGE_INIT (&pl__samples__descriptor),
+                          3,
+                          3,
+                          (uint32_t[]) { 21, 22, 999 },
+                          3,
+                          (double[]) { 10, 30, 5 } };
+
+  profile.samples = (Pl__Samples *[]) { &samples };
+  profile.n_samples = 1;
+  heat = paint (fixture, 3);
+  profile.n_samples = 0;
+  profile.samples = NULL;
+  g_assert_true (pl_heat_is_sampled (heat));
+  assert_ms (pl_heat_get_node_ms (heat, 21), 10);
+  assert_ms (pl_heat_get_node_ms (heat, 23), 40);
+  assert_ms (pl_heat_get_part_inside (heat, 21, 10), 1.0 / 3);
+}
+
+static void
 assert_rollup (const Pl__Model *model, PlRollupKind kind, const char *expected)
 {
   g_autoptr (GArray) rows = pl_rollup_new (&profile, model, kind);
@@ -136,7 +159,8 @@ assert_rollup (const Pl__Model *model, PlRollupKind kind, const char *expected)
     {
       const PlRollupRow *row = &g_array_index (rows, PlRollupRow, i);
 
-      g_string_append_printf (text, "%s %.0f x%u;", row->name, row->ms, row->count);
+      g_string_append_printf (text, "%s %s%.0f x%u;", row->name, row->is_shared ? "~" : "", row->ms,
+                              row->count);
     }
   g_assert_cmpstr (text->str, ==, expected);
 }
@@ -147,8 +171,8 @@ test_rollups (void)
   g_autoptr (PlFixture) fixture = make_compile ();
   const Pl__Model *model = pl_document_get_model (pl_fixture_open (fixture));
 
-  assert_rollup (model, PL_ROLLUP_NODE, "c2 24 x1;c1 8 x1;r2 6 x1;r1 2 x1;");
-  assert_rollup (model, PL_ROLLUP_OP, "Conv 32 x2;Relu 8 x2;");
+  assert_rollup (model, PL_ROLLUP_NODE, "c2 ~24 x1;c1 ~8 x1;r2 ~6 x1;r1 ~2 x1;");
+  assert_rollup (model, PL_ROLLUP_OP, "Conv ~32 x2;Relu ~8 x2;");
   assert_rollup (model, PL_ROLLUP_KERNEL, "conv_relu 40 x2;");
   assert_rollup (model, PL_ROLLUP_MODULE, "net 40 x4;net.b 30 x2;net.a 10 x2;");
 }
@@ -185,6 +209,7 @@ main (int argc, char **argv)
   g_test_add_func ("/core/profile/heat-by-origin", test_heat_by_origin);
   g_test_add_func ("/core/profile/heat-of-regions", test_heat_of_regions);
   g_test_add_func ("/core/profile/heat-of-kernels", test_heat_of_kernels);
+  g_test_add_func ("/core/profile/heat-by-samples", test_heat_by_samples);
   g_test_add_func ("/core/profile/rollups", test_rollups);
   g_test_add_func ("/core/profile/placement", test_placement);
   return g_test_run ();
