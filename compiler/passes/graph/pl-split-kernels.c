@@ -158,6 +158,47 @@ make_kernel (Outline *outline, const PlNode *node, guint number)
                                     .attrs = attrs });
 }
 
+static double
+count_of (const PlNode *node)
+{
+  return (double) MAX (pl_type_count (node->type), 0);
+}
+
+/* Goes back from the result, since a Gather or a Slice needs only a part of what lies before it. */
+static double
+count_bytes_read (const Outline *outline)
+{
+  guint n_arguments = outline->arguments->len, n_members = outline->members->len;
+  g_autofree double *elements = g_new0 (double, n_arguments + 1 + n_members);
+  double *needed = elements + n_arguments, bytes = 0; /* by a value of `positions` */
+
+  needed[n_members] = count_of (outline->members->pdata[n_members - 1]);
+  for (guint i = n_members; i > 0; i--)
+    {
+      const PlNode *member = outline->members->pdata[i - 1];
+      PlAccess access = pl_definition (member)->access;
+      gboolean reads_all = access == PL_WHOLE || access == PL_REDUCING || access == PL_HEAVY;
+
+      for (guint k = 0; k < member->n_operands; k++)
+        {
+          const PlNode *operand = pl_graph_operand (outline->graph, member, k);
+          int position = GPOINTER_TO_INT (g_hash_table_lookup (outline->positions, operand));
+
+          if (position)
+            needed[position] =
+                reads_all ? count_of (operand) : MIN (count_of (operand), needed[position] + needed[i]);
+        }
+    }
+  for (guint i = 0; i < n_arguments; i++)
+    {
+      const PlNode *argument = outline->arguments->pdata[i];
+
+      if (count_of (argument) > 0)
+        bytes += (double) pl_type_bytes (argument->type) * needed[-1 - (int) i] / count_of (argument);
+    }
+  return bytes;
+}
+
 static const PlNode *
 make_call (Outline *outline, const PlNode *node, const PlNode *kernel)
 {
@@ -173,27 +214,18 @@ make_call (Outline *outline, const PlNode *node, const PlNode *kernel)
                   .operands = operands,
                   .n_attrs = pl_device_of (node) ? 1 : 0,
                   .attrs = pl_node_find_attr (node, "device"),
-                  .bytes = (double) pl_type_bytes (node->type) };
-  double touched = 0;
+                  .bytes = (double) pl_type_bytes (node->type) + count_bytes_read (outline) };
 
   operands[0] = kernel->id;
   for (guint i = 0; i < outline->arguments->len; i++)
-    {
-      const PlNode *argument = outline->arguments->pdata[i];
-
-      operands[i + 1] = argument->id;
-      call.bytes += (double) pl_type_bytes (argument->type);
-    }
+    operands[i + 1] = ((const PlNode *) outline->arguments->pdata[i])->id;
   for (guint i = 0; i < outline->members->len; i++)
     {
       const PlNode *member = outline->members->pdata[i];
 
       origins[i] = member->origin;
       call.flops += member->flops;
-      touched += member->bytes;
     }
-  /* A Gather reads a small part of its table. */
-  call.bytes = MIN (call.bytes, touched);
   /* A later kernel may need its value as a static operand. */
   call.facts = pl_facts_new (context, &(PlFacts) { .constant = pl_constant_of (node),
                                                    .member_origins = origins,

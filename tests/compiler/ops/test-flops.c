@@ -54,6 +54,21 @@ test_fused_call (void)
   g_assert_cmpfloat (call->bytes, ==, 4 * (8 * 64 + 64 * 32 + 8 * 32));
 }
 
+/* One row of three is read, and the arithmetic after it adds no traffic. */
+static void
+test_fused_gather (void)
+{
+  g_autoptr (PlTestGraph) graph = pl_test_graph_new ("x = Input \"x\" : f32[3,100]\n"
+                                                     "i = Input \"i\" : i64[1]\n"
+                                                     "row = Gather(x, i)\n"
+                                                     "y = Mul(row, row)\n"
+                                                     "out = Output \"y\"(y)\n");
+  const PlNode *call = pl_test_graph_node (graph, "split-kernels", "y");
+
+  g_assert_cmpstr (call->label, ==, "gather_mul_1");
+  g_assert_cmpfloat (call->bytes, ==, 8 + 4 * (100 + 100));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -65,5 +80,6 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &cases[i], test_case);
     }
   g_test_add_func ("/ops/flops/fused-call", test_fused_call);
+  g_test_add_func ("/ops/flops/fused-gather", test_fused_gather);
   return g_test_run ();
 }
