@@ -42,10 +42,13 @@ pl_squarify (PlRect area, guint count, const double *sizes, PlRect *tiles)
     {
       double side = fmin (area.width, area.height), total = sizes[first];
 
-      for (end = first + 1; end < count; total += sizes[end++])
-        if (find_worst_aspect (side, (total + sizes[end]) * scale, sizes[first] * scale, sizes[end] * scale)
-            > find_worst_aspect (side, total * scale, sizes[first] * scale, sizes[end - 1] * scale))
-          break;
+      for (end = first + 1; end < count; end++)
+        {
+          if (find_worst_aspect (side, (total + sizes[end]) * scale, sizes[first] * scale, sizes[end] * scale)
+              > find_worst_aspect (side, total * scale, sizes[first] * scale, sizes[end - 1] * scale))
+            break;
+          total += sizes[end];
+        }
       fill_strip (&area, total / fmax (left, total), end - first, sizes + first, total, tiles + first);
       left -= total;
     }

@@ -35,7 +35,7 @@ race_ended (GObject *owner, GAsyncResult *result, gpointer data)
 {
   PlSession *self = PL_SESSION (owner);
   Race *race = g_task_get_task_data (G_TASK (result));
-  g_autoptr (PlComparison) old = NULL; /* views point into it until they have heard of the change */
+  PlComparison *old;
   g_autoptr (GError) error = NULL;
 
   if (pl_comparison_get_document (race->comparison) != self->document)
@@ -46,7 +46,9 @@ race_ended (GObject *owner, GAsyncResult *result, gpointer data)
     self->baseline = g_object_ref (race->comparison);
   else
     pl_session_report (self, error);
+  /* Views point into the old one until they have heard of the change. */
   pl_session_show_results (self);
+  g_clear_object (&old);
 }
 
 static void

@@ -158,10 +158,12 @@ account_for_visits (PlProbes *self)
       const Visit *visit = &g_array_index (self->visits, Visit, i);
       double since = visit->time.begin;
       gboolean was_shared = FALSE;
+      const PlInterval *job;
 
-      for (const PlInterval *job; (job = take_before (&jobs, visit->time.end)); since = job->end)
+      while ((job = take_before (&jobs, visit->time.end)))
         {
           account_for_job (self, visit->probe, job, since, threads, n_threads);
+          since = job->end;
           was_shared = TRUE;
         }
       if (!was_shared || visit->time.end - since > SHORTEST_TAIL_MS)
