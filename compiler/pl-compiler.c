@@ -1,6 +1,6 @@
 #include "compiler/pl-compiler.h"
 
-#include "compiler/backends/pl-code.h"
+#include "compiler/backends/llvm/pl-llvm.h"
 #include "compiler/pl-verifier.h"
 
 #include <glib/gi18n.h>
@@ -74,6 +74,7 @@ pl_compiler_get_codes (PlCompiler *self)
   for (PlId id = 1; id < pl_stage_get_id_end (stage); id++)
     if (pl_node_is (pl_stage_get (stage, id), "Kernel"))
       g_ptr_array_add (self->codes, pl_code_new (self->graph, pl_stage_get (stage, id)));
+  pl_llvm_seal (self->codes);
   return self->codes;
 }
 

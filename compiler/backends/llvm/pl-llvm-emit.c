@@ -465,6 +465,5 @@ pl_llvm_emit (PlGraph *graph, PlCode *code)
   LLVMDisposeDIBuilder (e.debug);
   LLVMDisposeBuilder (e.prologue);
   LLVMDisposeBuilder (e.ir.builder);
-  pl_llvm_module_seal (module, code->nests->len);
   return module;
 }

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -66,20 +67,33 @@ pl_llvm_function_name (const PlLlvmModule *self, guint nest)
   return g_strdup_printf ("nest%u_%.16s", nest, self->digest);
 }
 
-void
-pl_llvm_module_seal (PlLlvmModule *self, guint n_nests)
+/* Of the bitcode, which is several times faster to write than the text. */
+static gboolean
+seal (PlCode *code, gpointer data, GError **error)
 {
-  g_autofree char *text = pl_llvm_print (self);
-  g_autofree char *all = g_strconcat (self->processor->identity, text, NULL);
+  PlLlvmModule *self = code->module;
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer (self->module);
 
-  self->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
-  for (guint i = 0; i < n_nests; i++)
+  g_checksum_update (checksum, (const guchar *) self->processor->identity, -1);
+  g_checksum_update (checksum, (const guchar *) LLVMGetBufferStart (bitcode),
+                     (gssize) LLVMGetBufferSize (bitcode));
+  LLVMDisposeMemoryBuffer (bitcode);
+  self->digest = g_strdup (g_checksum_get_string (checksum));
+  for (guint i = 0; i < code->nests->len; i++)
     {
       g_autofree char *old = g_strdup_printf ("nest%u", i);
       g_autofree char *name = pl_llvm_function_name (self, i);
 
       LLVMSetValueName2 (LLVMGetNamedFunction (self->module, old), name, strlen (name));
     }
+  return TRUE;
+}
+
+void
+pl_llvm_seal (GPtrArray *codes)
+{
+  pl_codes_foreach (codes, seal, NULL, NULL);
 }
 
 /* Invalid IR crashes LLVM's passes instead of failing them. */

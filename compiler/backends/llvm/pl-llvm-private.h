@@ -33,8 +33,6 @@ struct PlLlvmModule
 };
 
 PlLlvmModule *pl_llvm_module_new (const PlProcessor *processor);
-/* Takes the digest, and names the functions nest0, nest1, … after it. */
-void pl_llvm_module_seal (PlLlvmModule *self, guint n_nests);
 char *pl_llvm_function_name (const PlLlvmModule *self, guint nest);
 GBytes *pl_llvm_compile (PlLlvmModule *self, const char *const *passes, GError **error);
 

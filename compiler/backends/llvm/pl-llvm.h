@@ -11,6 +11,8 @@ const PlMachine *pl_processor_describe (const PlProcessor *self);
 gboolean pl_processor_check_runs_here (const PlProcessor *self, GError **error);
 
 PlLlvmModule *pl_llvm_emit (PlGraph *graph, PlCode *code);
+/* Must follow. Takes each module's digest, and names its functions after it. */
+void pl_llvm_seal (GPtrArray *codes);
 void pl_llvm_module_free (PlLlvmModule *self);
 
 /* For the listings: runs one of LLVM's passes, as `opt` would name it, and shows the module as it then
