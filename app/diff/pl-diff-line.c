@@ -1,5 +1,6 @@
 #include "app/diff/pl-diff-line.h"
 
+#include "app/widgets/pl-cell.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -30,35 +31,55 @@ pl_diff_row_get_rule (const PlDiffRow *row)
   return row->after.rule ? row->after.rule : row->before.rule;
 }
 
-static void
-add_attribute (PangoAttrList *attributes, PangoAttribute *attribute, PlSpan span)
+/* The attributes that stress the spans. The caller takes them. */
+static GPtrArray *
+stress_spans (const PlDiffText *text, PlSide side)
 {
-  attribute->start_index = span.start;
-  attribute->end_index = span.end;
-  pango_attr_list_insert (attributes, attribute);
+  const GdkRGBA *color = side == PL_AFTER ? &added_color : &removed_color;
+  GPtrArray *all = g_ptr_array_new ();
+
+  for (guint i = 0; i < text->n_spans; i++)
+    {
+      PangoAttribute *attributes[] = {
+        pango_attr_background_new ((guint16) (color->red * 0xffff), (guint16) (color->green * 0xffff),
+                                   (guint16) (color->blue * 0xffff)),
+        pango_attr_background_alpha_new (0x4800),
+        pango_attr_underline_new (PANGO_UNDERLINE_SINGLE),
+      };
+
+      for (guint k = 0; k < G_N_ELEMENTS (attributes); k++)
+        {
+          attributes[k]->start_index = text->spans[i].start;
+          attributes[k]->end_index = text->spans[i].end;
+          g_ptr_array_add (all, attributes[k]);
+        }
+    }
+  return all;
 }
 
 void
 pl_label_set_diff_text (GtkLabel *label, const PlDiffText *text, PlSide side)
 {
-  const GdkRGBA *color = side == PL_AFTER ? &added_color : &removed_color;
+  g_autoptr (GPtrArray) stress = stress_spans (text, side);
   g_autoptr (PangoAttrList) attributes = NULL;
 
   pl_label_set_code (label, text->text->str);
-  if (text->n_spans == 0)
+  if (stress->len == 0)
     return;
   attributes = pango_attr_list_copy (gtk_label_get_attributes (label));
-  for (guint i = 0; i < text->n_spans; i++)
-    {
-      add_attribute (attributes,
-                     pango_attr_background_new ((guint16) (color->red * 0xffff),
-                                                (guint16) (color->green * 0xffff),
-                                                (guint16) (color->blue * 0xffff)),
-                     text->spans[i]);
-      add_attribute (attributes, pango_attr_background_alpha_new (0x4800), text->spans[i]);
-      add_attribute (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE), text->spans[i]);
-    }
+  for (guint i = 0; i < stress->len; i++)
+    pango_attr_list_insert (attributes, stress->pdata[i]);
   gtk_label_set_attributes (label, attributes);
+}
+
+static void
+set_cell_diff_text (PlCell *cell, const PlDiffText *text, PlSide side)
+{
+  g_autoptr (GPtrArray) stress = stress_spans (text, side);
+
+  pl_cell_set_code (cell, text->text->str);
+  for (guint i = 0; i < stress->len; i++)
+    pl_cell_add_attribute (cell, stress->pdata[i]);
 }
 
 static int
@@ -82,14 +103,14 @@ show_side (PlDiffLine *self, PlSide side, PlDiffText *text, int width)
     [PL_CHANGE_ADDED] = "+", [PL_CHANGE_REMOVED] = "−", [PL_CHANGE_CHANGED] = "~"
   };
   const PlDiffSide *shown = side == PL_AFTER ? &self->row.after : &self->row.before;
-  GtkWidget *label = side == PL_AFTER ? self->after : self->before;
+  GtkWidget *cell = side == PL_AFTER ? self->after : self->before;
   int room = get_side_width (self, width) - get_indent (shown) - GAP;
 
-  /* The label's own ellipsis takes the place of the last character that fits. */
-  pl_diff_text_shorten (text, (guint) MAX (room / MAX (pl_widget_get_digit_width (label), 1) - 2, 0));
-  pl_label_set_printable (GTK_LABEL (side == PL_AFTER ? self->after_mark : self->before_mark),
-                          shown->node ? marks[shown->change] : NULL);
-  pl_label_set_diff_text (GTK_LABEL (label), text, side);
+  /* The cell's own ellipsis takes the place of the last character that fits. */
+  pl_diff_text_shorten (text, (guint) MAX (room / MAX (pl_widget_get_digit_width (cell), 1) - 2, 0));
+  pl_cell_set_text (PL_CELL (side == PL_AFTER ? self->after_mark : self->before_mark),
+                    shown->node ? marks[shown->change] : NULL);
+  set_cell_diff_text (PL_CELL (cell), text, side);
 }
 
 void
@@ -108,8 +129,8 @@ pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position, int width)
   show_side (self, PL_BEFORE, &texts[PL_BEFORE], width);
   show_side (self, PL_AFTER, &texts[PL_AFTER], width);
   pl_diff_texts_clear (texts);
-  pl_label_set_printable (GTK_LABEL (self->rule), pl_diff_row_get_rule (&self->row));
-  pl_label_set_printable (GTK_LABEL (self->fold), fold);
+  pl_cell_set_text (PL_CELL (self->rule), pl_diff_row_get_rule (&self->row));
+  pl_cell_set_text (PL_CELL (self->fold), fold);
   pl_widget_set_css_class (GTK_WIDGET (self), "folded", fold != NULL);
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), fold ? "pointer" : NULL);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
@@ -119,9 +140,9 @@ pl_diff_line_show (PlDiffLine *self, PlDiff *diff, guint position, int width)
 void
 pl_diff_line_show_titles (PlDiffLine *self, const char *before, const char *after, const char *rule)
 {
-  pl_label_set_printable (GTK_LABEL (self->before), before);
-  pl_label_set_printable (GTK_LABEL (self->after), after);
-  pl_label_set_printable (GTK_LABEL (self->rule), rule);
+  pl_cell_set_text (PL_CELL (self->before), before);
+  pl_cell_set_text (PL_CELL (self->after), after);
+  pl_cell_set_text (PL_CELL (self->rule), rule);
   self->has_rules = rule != NULL;
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -135,12 +156,12 @@ pl_diff_line_measure (GtkWidget *widget, GtkOrientation orientation, int for_siz
 }
 
 static void
-allocate_side (GtkWidget *mark, GtkWidget *label, const PlDiffSide *side, int x, int width, int height)
+allocate_side (GtkWidget *mark, GtkWidget *cell, const PlDiffSide *side, int x, int width, int height)
 {
   int indent = get_indent (side);
 
   pl_widget_allocate_column (mark, x, MARK_WIDTH, height);
-  pl_widget_allocate_column (label, x + indent, width - indent - GAP, height);
+  pl_widget_allocate_column (cell, x + indent, width - indent - GAP, height);
 }
 
 static void
@@ -210,6 +231,7 @@ pl_diff_line_class_init (PlDiffLineClass *klass)
   widget_class->snapshot = pl_diff_line_snapshot;
 
   gtk_widget_class_set_css_name (widget_class, "diffline");
+  g_type_ensure (PL_TYPE_CELL);
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/diff/pl-diff-line.ui");
   gtk_widget_class_bind_template_child (widget_class, PlDiffLine, before_mark);
   gtk_widget_class_bind_template_child (widget_class, PlDiffLine, before);

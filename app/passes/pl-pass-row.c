@@ -2,6 +2,7 @@
 
 #include "app/draw/pl-format.h"
 #include "app/session/pl-session-steps.h"
+#include "app/widgets/pl-cell.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -54,7 +55,8 @@ struct _PlPassRow
   GtkListBoxRow parent_instance;
 
   GtkImage *icon;
-  GtkLabel *name, *off, *change, *count, *effort, *fate;
+  PlCell *name, *effort;
+  GtkLabel *off, *change, *count, *fate;
   State state;
 };
 
@@ -117,7 +119,7 @@ show_counts (PlPassRow *self, PlSession *session, guint index, GString *tooltip)
     }
   pl_label_set_printable (self->count, self->state == STATE_FAILED ? _ ("failed") : nodes);
   pl_label_set_printable (self->change, change);
-  pl_label_set_printable (self->effort, effort->str);
+  pl_cell_set_text (self->effort, effort->str);
   gtk_widget_set_visible (GTK_WIDGET (self->effort), self->state == STATE_CHANGED);
 }
 
@@ -176,8 +178,8 @@ pl_pass_row_show (PlPassRow *self, PlSession *session, guint index)
     set_state (self, pl_session_pass_is_idle (session, index) ? STATE_IDLE : STATE_CHANGED);
   else
     set_state (self, index == pl_session_get_failed_pass (session) ? STATE_FAILED : STATE_PENDING);
-  pl_label_set_printable (self->name, pass->name);
-  g_string_printf (tooltip, "%s\n%s\n%s", gtk_label_get_label (self->name), description,
+  pl_cell_set_text (self->name, pass->name);
+  g_string_printf (tooltip, "%s\n%s\n%s", pl_cell_get_text (self->name), description,
                    _ (states[self->state].name));
   show_counts (self, session, index, tooltip);
   show_fate (self, session, index, tooltip);
@@ -203,6 +205,7 @@ pl_pass_row_class_init (PlPassRowClass *klass)
 
   widget_class->focus = pl_pass_row_focus;
 
+  g_type_ensure (PL_TYPE_CELL);
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/passes/pl-pass-row.ui");
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, icon);
   gtk_widget_class_bind_template_child (widget_class, PlPassRow, name);

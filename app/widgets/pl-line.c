@@ -2,6 +2,7 @@
 
 #include "app/draw/pl-format.h"
 #include "app/draw/pl-heat-scale.h"
+#include "app/widgets/pl-cell.h"
 #include "app/widgets/pl-widgets.h"
 
 #include <glib/gi18n.h>
@@ -37,22 +38,13 @@ struct _PlLine
 
 G_DEFINE_FINAL_TYPE (PlLine, pl_line, GTK_TYPE_WIDGET)
 
-static const char *
-get_text (GtkWidget *label)
-{
-  return gtk_label_get_label (GTK_LABEL (label));
-}
-
 static void
 show_title (PlLine *self, const PlLineContent *content)
 {
   if (content->style == PL_LINE_CODE)
-    pl_label_set_code (GTK_LABEL (self->title), content->title);
+    pl_cell_set_code (PL_CELL (self->title), content->title);
   else
-    {
-      pl_label_set_printable (GTK_LABEL (self->title), content->title);
-      gtk_label_set_attributes (GTK_LABEL (self->title), NULL);
-    }
+    pl_cell_set_text (PL_CELL (self->title), content->title);
   pl_widget_set_css_class (self->title, "code",
                            content->style == PL_LINE_CODE || content->style == PL_LINE_LINK);
   pl_widget_set_css_class (self->title, "reference", content->style == PL_LINE_LINK);
@@ -70,34 +62,34 @@ show_heat (PlLine *self, const PlLineContent *content)
       has_time ? g_strconcat (content->is_estimate && *ms != '<' ? "≈" : "", ms, NULL) : NULL;
   g_autofree char *share = has_time ? pl_format_share (content->share) : NULL;
 
-  pl_label_set_printable (GTK_LABEL (self->time), time);
-  pl_label_set_printable (GTK_LABEL (self->share), content->heat_title ? content->heat_title : share);
+  pl_cell_set_text (PL_CELL (self->time), time);
+  pl_cell_set_text (PL_CELL (self->share), content->heat_title ? content->heat_title : share);
 }
 
 static void
-show_extra (PlLine *self, GtkWidget **label, const char *text, const char *css_class)
+show_extra (PlLine *self, GtkWidget **cell, const char *text, const char *css_class)
 {
-  if (!*label && text)
+  if (!*cell && text)
     {
-      *label = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
-                             (const char *const[]) { css_class, "numeric", NULL }, NULL);
-      gtk_widget_insert_before (*label, GTK_WIDGET (self), label == &self->tag ? self->note : self->time);
+      *cell = g_object_new (PL_TYPE_CELL, "xalign", 1.0, "ellipsize", PANGO_ELLIPSIZE_END, "css-classes",
+                            (const char *const[]) { css_class, "numeric", NULL }, NULL);
+      gtk_widget_insert_before (*cell, GTK_WIDGET (self), cell == &self->tag ? self->note : self->time);
     }
-  if (*label)
-    pl_label_set_printable (GTK_LABEL (*label), text);
+  if (*cell)
+    pl_cell_set_text (PL_CELL (*cell), text);
 }
 
 static void
-set_tint (GtkWidget *label, guint old, guint tint)
+set_tint (GtkWidget *cell, guint old, guint tint)
 {
   char name[16];
 
-  if (!label || old == tint)
+  if (!cell || old == tint)
     return;
   g_snprintf (name, sizeof name, "tint%u", old);
-  gtk_widget_remove_css_class (label, name);
+  gtk_widget_remove_css_class (cell, name);
   g_snprintf (name, sizeof name, "tint%u", tint);
-  pl_widget_set_css_class (label, name, tint > 0);
+  pl_widget_set_css_class (cell, name, tint > 0);
 }
 
 static void
@@ -135,12 +127,12 @@ pl_line_show (PlLine *self, const PlLineContent *content)
   show_title (self, content);
   show_heat (self, content);
   show_extras (self, content);
-  pl_label_set_printable (GTK_LABEL (self->mark), content->mark);
-  pl_label_set_printable (GTK_LABEL (self->note), content->note);
-  gtk_label_set_ellipsize (GTK_LABEL (self->note),
-                           content->note_is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
-  pl_label_set_printable (GTK_LABEL (self->type), content->type);
-  pl_label_set_printable (GTK_LABEL (self->badge), content->badge);
+  pl_cell_set_text (PL_CELL (self->mark), content->mark);
+  pl_cell_set_text (PL_CELL (self->note), content->note);
+  pl_cell_set_ellipsize (PL_CELL (self->note),
+                         content->note_is_path ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  pl_cell_set_text (PL_CELL (self->type), content->type);
+  pl_cell_set_text (PL_CELL (self->badge), content->badge);
   pl_widget_set_css_class (self->badge, "fallback", content->badge_warns);
 
   self->content = *content;
@@ -289,16 +281,15 @@ static gboolean
 pl_line_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
   PlLine *self = PL_LINE (widget);
-  GtkWidget *labels[] = { self->title, self->type, self->note, self->time };
+  GtkWidget *cells[] = { self->title, self->type, self->note, self->time };
   g_autoptr (GString) text = g_string_new (NULL);
   gboolean is_cut = FALSE;
 
-  for (guint i = 0; i < G_N_ELEMENTS (labels); i++)
-    if (*get_text (labels[i]))
+  for (guint i = 0; i < G_N_ELEMENTS (cells); i++)
+    if (*pl_cell_get_text (PL_CELL (cells[i])))
       {
-        g_string_append_printf (text, "%s%s", text->len ? "\n" : "", get_text (labels[i]));
-        is_cut |= !gtk_widget_get_child_visible (labels[i])
-                  || pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (labels[i])));
+        g_string_append_printf (text, "%s%s", text->len ? "\n" : "", pl_cell_get_text (PL_CELL (cells[i])));
+        is_cut |= !gtk_widget_get_child_visible (cells[i]) || pl_cell_is_cut (PL_CELL (cells[i]));
       }
   gtk_tooltip_set_text (tooltip, text->str);
   return is_cut;
@@ -346,6 +337,7 @@ pl_line_class_init (PlLineClass *klass)
   widget_class->query_tooltip = pl_line_query_tooltip;
 
   gtk_widget_class_set_css_name (widget_class, "line");
+  g_type_ensure (PL_TYPE_CELL);
   gtk_widget_class_set_template_from_resource (widget_class, PL_RESOURCES "/widgets/pl-line.ui");
   gtk_widget_class_bind_template_child (widget_class, PlLine, mark);
   gtk_widget_class_bind_template_child (widget_class, PlLine, expander);

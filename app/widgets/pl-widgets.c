@@ -1,5 +1,6 @@
 #include "app/widgets/pl-widgets.h"
 
+#include "app/widgets/pl-cell.h"
 #include "app/widgets/pl-syntax.h"
 #include "core/pl-string.h"
 
@@ -13,11 +14,11 @@ pl_is_dark (void)
   return adw_style_manager_get_dark (adw_style_manager_get_default ());
 }
 
-void
-pl_label_set_printable (GtkLabel *label, const char *text)
+char *
+pl_shorten_to_line (const char *text)
 {
   g_autofree char *start = g_strndup (text ? text : "", MAX_LABEL_LENGTH + 1);
-  g_autoptr (GString) shown = g_string_new (NULL);
+  GString *shown = g_string_new (NULL);
   gboolean is_cut = strlen (start) > MAX_LABEL_LENGTH;
   char *cut = is_cut ? g_utf8_find_prev_char (start, start + MAX_LABEL_LENGTH) : NULL;
 
@@ -26,8 +27,24 @@ pl_label_set_printable (GtkLabel *label, const char *text)
   pl_string_append_printable (shown, start);
   if (is_cut)
     g_string_append (shown, "…");
-  if (!g_str_equal (shown->str, gtk_label_get_label (label)))
-    gtk_label_set_text (label, shown->str);
+  return g_string_free (shown, FALSE);
+}
+
+const char *
+pl_widget_get_text (GtkWidget *widget)
+{
+  if (PL_IS_CELL (widget))
+    return pl_cell_get_text (PL_CELL (widget));
+  return GTK_IS_LABEL (widget) ? gtk_label_get_text (GTK_LABEL (widget)) : NULL;
+}
+
+void
+pl_label_set_printable (GtkLabel *label, const char *text)
+{
+  g_autofree char *shown = pl_shorten_to_line (text);
+
+  if (!g_str_equal (shown, gtk_label_get_label (label)))
+    gtk_label_set_text (label, shown);
 }
 
 void
@@ -91,7 +108,7 @@ pl_widget_get_digit_width (GtkWidget *widget)
 int
 pl_widget_allocate_column (GtkWidget *child, int x, int width, int row_height)
 {
-  gboolean is_empty = GTK_IS_LABEL (child) && !*gtk_label_get_label (GTK_LABEL (child));
+  gboolean is_empty = g_strcmp0 (pl_widget_get_text (child), "") == 0;
   int minimum = 0, height;
 
   if (!is_empty)
@@ -110,7 +127,7 @@ pl_widget_get_natural_width (GtkWidget *widget)
 {
   int natural = 0;
 
-  if (!GTK_IS_LABEL (widget) || *gtk_label_get_label (GTK_LABEL (widget)))
+  if (g_strcmp0 (pl_widget_get_text (widget), "") != 0)
     gtk_widget_measure (widget, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &natural, NULL, NULL);
   return natural;
 }
@@ -138,8 +155,10 @@ pl_box_append_figure (GtkBox *box, const char *figure, const char *caption, cons
 static void
 append_labels (GString *text, GtkWidget *widget)
 {
-  if (GTK_IS_LABEL (widget) && *gtk_label_get_text (GTK_LABEL (widget)))
-    g_string_append_printf (text, "%s%s", text->len ? ", " : "", gtk_label_get_text (GTK_LABEL (widget)));
+  const char *own = pl_widget_get_text (widget);
+
+  if (own && *own)
+    g_string_append_printf (text, "%s%s", text->len ? ", " : "", own);
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
        child = gtk_widget_get_next_sibling (child))
     if (gtk_widget_get_visible (child))

@@ -7,7 +7,11 @@
 
 gboolean pl_is_dark (void);
 
-/* Shows @text, which may come from a file, as one printable line of bounded length. NULL is empty. */
+/* @text, which may come from a file, as one printable line of bounded length. NULL is empty. */
+char *pl_shorten_to_line (const char *text);
+/* NULL unless @widget is a label or a cell. */
+const char *pl_widget_get_text (GtkWidget *widget);
+/* Shows @text as such a line. */
 void pl_label_set_printable (GtkLabel *label, const char *text);
 /* The same, with the colours of pl-syntax.h. */
 void pl_label_set_code (GtkLabel *label, const char *text);

@@ -63,6 +63,7 @@ window_sources = files(
   '../tree/pl-tree-lines.c',
   '../tree/pl-tree-search.c',
   '../tree/pl-tree-view.c',
+  '../widgets/pl-cell.c',
   '../widgets/pl-chooser.c',
   '../widgets/pl-line.c',
   '../widgets/pl-record-widget.c',

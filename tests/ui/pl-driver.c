@@ -1,5 +1,6 @@
 #include "tests/ui/pl-driver.h"
 
+#include "app/widgets/pl-widgets.h"
 #include "app/window/pl-application.h"
 
 #include <glib/gstdio.h>
@@ -174,12 +175,16 @@ pl_find_window (const char *type_name)
 const char *
 pl_text_of (GtkWidget *widget)
 {
-  g_autoptr (GPtrArray) labels = pl_find_all (widget, "GtkLabel");
+  g_autoptr (GPtrArray) widgets = pl_find_all (widget, "GtkWidget");
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint i = 0; i < labels->len; i++)
-    if (*gtk_label_get_text (labels->pdata[i]))
-      g_string_append_printf (text, "%s%s", text->len ? " | " : "", gtk_label_get_text (labels->pdata[i]));
+  for (guint i = 0; i < widgets->len; i++)
+    {
+      const char *own = pl_widget_get_text (widgets->pdata[i]);
+
+      if (own && *own)
+        g_string_append_printf (text, "%s%s", text->len ? " | " : "", own);
+    }
   return g_string_chunk_insert (texts, text->str);
 }
 
