@@ -20,11 +20,11 @@ run_once (PlJob *job, GError **error)
 }
 
 static gboolean
-warm_up (PlJob *job, GError **error)
+warm_up (PlJob *job, int most_runs, GError **error)
 {
   double start = pl_now ();
 
-  for (int i = 0; i < WARM_UP_RUNS && (i == 0 || pl_now () - start < WARM_UP_MS); i++)
+  for (int i = 0; i < most_runs && (i == 0 || pl_now () - start < WARM_UP_MS); i++)
     if (!run_once (job, error))
       return FALSE;
   return TRUE;
@@ -133,7 +133,8 @@ pl_worker_profile (PlWorker *self, const Pl__Measure *request, GError **error)
     forget_runs (self);
   if (request->ceilings)
     pl_worker_raise_peaks (self);
-  if (!warm_up (self->job, error))
+  /* A later turn of a comparison only has to fill the caches again. */
+  if (!warm_up (self->job, request->adds ? 1 : WARM_UP_RUNS, error))
     return FALSE;
   for (guint i = 0; i < MAX (request->runs, 1); i++)
     if (!run_pair (self, error))

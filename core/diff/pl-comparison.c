@@ -3,7 +3,9 @@
 #include "core/diff/pl-diff-private.h"
 #include "core/document/pl-record.h"
 
-#define PROFILE_TURNS 5
+/* With long turns, a burst of load can fall on one side alone and hide a change of 100%. */
+#define RUNS_IN_TURN 2
+#define MOST_TURNS 100
 
 struct _PlComparison
 {
@@ -152,7 +154,8 @@ pl_comparison_profile (PlComparison *self, guint runs, PlProfileFlags flags, GCa
   G_GNUC_UNUSED g_autoptr (GMutexLocker) turn = g_mutex_locker_new (&self->turn);
   gboolean ran = open_reference (self, cancellable, error);
 
-  for (guint n_turns = MIN (runs, PROFILE_TURNS), left = n_turns; ran && left > 0; left--)
+  for (guint n_turns = MIN ((runs + RUNS_IN_TURN - 1) / RUNS_IN_TURN, MOST_TURNS), left = n_turns;
+       ran && left > 0; left--)
     {
       PlProfileFlags adds = left < n_turns ? PL_PROFILE_ADDS : PL_PROFILE_PLAIN;
 
