@@ -27,6 +27,21 @@ add_up_shares (PlDriver *driver)
   return sum;
 }
 
+/* Walking the plan belongs to no node, and its part of a run depends on the machine. */
+static double
+find_share_of_nodes (PlDriver *driver)
+{
+  const Pl__Profile *profile = pl_session_get_profile (pl_window_get_session (PL_WINDOW (driver->window)));
+  double all = 0, owned = 0;
+
+  for (gsize i = 0; i < profile->n_steps; i++)
+    {
+      all += profile->steps[i]->ms;
+      owned += g_str_equal (profile->steps[i]->name, "(between steps)") ? 0 : profile->steps[i]->ms;
+    }
+  return 100 * owned / all;
+}
+
 /* Whether the row is painted in a warm colour anywhere, which text and lines never are. */
 static gboolean
 is_painted_hot (PlDriver *driver, GtkWidget *row)
@@ -66,7 +81,7 @@ test_heat (PlDriver *driver, gconstpointer data)
   pl_assert_lacks (pl_text_of (pl_driver_find_row (driver, "\\] Const")), "%");
 
   pl_driver_act (driver, "fold-all");
-  g_assert_cmpfloat_with_epsilon (add_up_shares (driver), 100, 1);
+  g_assert_cmpfloat_with_epsilon (add_up_shares (driver), find_share_of_nodes (driver), 1);
   pl_driver_act (driver, "unfold-all");
   pl_driver_act (driver, "last-pass");
   pl_driver_find_row (driver, "^conv.*" SHARE "$");
